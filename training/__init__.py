@@ -1,0 +1,1 @@
+"""Scripts that make the files in peirce_models/local/data. They need training/requirements.txt."""
