@@ -69,6 +69,8 @@ class Document(Model):
     text: str
     extent: Extent
     fragments: tuple[Fragment, ...]
+    pages: tuple[tuple[int, int], ...] = ()
+    """Each offset at which the page changes, with the new page. A sentence may span two."""
     doi: str | None = None
     pmid: str | None = None
     arxiv_id: str | None = None
@@ -95,10 +97,11 @@ class Document(Model):
 
     def quote(self, start: int, end: int) -> Quote:
         home = next((f for f in self.fragments if f.end > start), None)
+        page = next((page for offset, page in reversed(self.pages) if offset <= start), None)
         return Quote(
             text=self.text[start:end],
             start=start,
             end=end,
-            page=home.page if home else None,
+            page=page or (home.page if home else None),
             section=home.section if home else None,
         )

@@ -1,0 +1,1 @@
+"""One module a format. Each has `read(content, name)`, which yields every record it finds."""

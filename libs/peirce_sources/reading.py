@@ -1,0 +1,62 @@
+"""Reads one file's bytes into records, in this process."""
+
+import importlib
+from itertools import islice
+
+from peirce_sources import limits
+from peirce_sources.cleaning import clean
+from peirce_sources.contents import FileContents, Record, UnreadableError
+from peirce_sources.decoding import decode
+from peirce_sources.formats import binary_format, text_format
+
+__all__ = ["FileContents", "Record", "is_quick", "read_bytes"]
+
+# Imported on demand, since some parsers take a second to load.
+_READERS = {
+    "jats": "jats",
+    "json": "json_records",
+    "markdown": "text",
+    "text": "text",
+}
+_QUICK_FORMATS = ("jats", "json", "markdown", "text")
+_QUICK_BYTES = 2**20
+
+
+def read_bytes(data: bytes, name: str) -> FileContents:
+    """Every record in the file. Never raises: an unreadable file is one record with an error."""
+    name, format_ = clean(name), "file"
+    try:
+        format_, content = _opened(data, name)
+        reader = importlib.import_module(f"peirce_sources.readers.{_READERS[format_]}")
+        records = tuple(islice(reader.read(content, name), limits.MAX_RECORDS + 1))
+        if refusal := limits.too_many(len(records)):
+            raise UnreadableError(refusal)
+        if not records:
+            raise UnreadableError(f"the file looks like {format_}, but holds no records")
+    except UnreadableError as error:
+        return FileContents.unreadable(name, clean(str(error)))
+    except MemoryError:
+        return FileContents.unreadable(name, "reading the file needs too much memory")
+    except Exception as error:  # Parsers raise anything at all on damaged input.
+        cause = clean(f"{type(error).__name__}: {error}")[:200]
+        return FileContents.unreadable(name, f"the {format_} content is damaged ({cause})")
+    return FileContents(format=format_, records=records)
+
+
+def is_quick(data: bytes, name: str) -> bool:
+    """Whether the file is small and simple enough to read without a worker process."""
+    if len(data) > _QUICK_BYTES:
+        return limits.too_large(len(data)) is not None
+    try:
+        return not binary_format(data) and text_format(decode(data), name) in _QUICK_FORMATS
+    except UnreadableError:
+        return True
+
+
+def _opened(data: bytes, name: str) -> tuple[str, bytes | str]:
+    if refusal := limits.too_large(len(data)):
+        raise UnreadableError(refusal)
+    if format_ := binary_format(data):
+        return format_, data
+    text = decode(data)
+    return text_format(text, name), text
