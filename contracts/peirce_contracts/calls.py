@@ -40,7 +40,9 @@ class Reply(Model):
     sources: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, value: BaseModel, usage: Usage | None = None, sources: tuple[str, ...] = ()) -> Self:
+    def of(
+        cls, value: BaseModel, usage: Usage | None = None, sources: tuple[str, ...] = ()
+    ) -> Self:
         return cls(value=value.model_dump(mode="json"), usage=usage or Usage(), sources=sources)
 
     @classmethod

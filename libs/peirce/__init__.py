@@ -1,0 +1,27 @@
+"""Peirce: conclusions that a researcher can trust and an auditor can replay.
+
+Each function here blocks. For async code, `connect` gives a `Client` with the same methods.
+"""
+
+import logging
+
+from peirce._blocking import blocking, blocking_iterator
+from peirce._client import Client as Client
+from peirce._client import connect as connect
+from peirce._core import Options as Options
+from peirce._intake import Upload as Upload
+from peirce_contracts.errors import IntegrityError as IntegrityError
+from peirce_contracts.errors import NewerFormatError as NewerFormatError
+from peirce_contracts.errors import NotFoundError as NotFoundError
+from peirce_contracts.errors import PeirceError as PeirceError
+from peirce_contracts.errors import UsageError as UsageError
+
+logging.getLogger("peirce").addHandler(logging.NullHandler())
+
+runs = blocking(Client.runs)
+show = blocking(Client.show)
+wait = blocking(Client.wait)
+events = blocking_iterator(Client.events)
+resume = blocking(Client.resume)
+cancel = blocking(Client.cancel)
+add = blocking(Client.add)

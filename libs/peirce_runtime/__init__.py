@@ -1,0 +1,1 @@
+"""The log, the bus and the one worker loop that runs every service."""

@@ -1,0 +1,1 @@
+"""Projections: pure views of a run's state, shared by the services and the API."""

@@ -1,0 +1,1 @@
+"""Carries news of sources to runs, and completes them. It calls no model."""

@@ -1,0 +1,1 @@
+"""Reads, searches and screens sources, analyses questions, and extracts claims and theses."""

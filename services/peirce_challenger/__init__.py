@@ -1,0 +1,1 @@
+"""Scores, objects, and judges every piece of evidence."""

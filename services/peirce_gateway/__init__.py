@@ -1,0 +1,1 @@
+"""The command line, HTTP, MCP and reports: thin layers over the Python API."""

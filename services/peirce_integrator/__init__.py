@@ -1,0 +1,1 @@
+"""Clusters hypotheses and theses, and builds theories, dependencies and coverage."""

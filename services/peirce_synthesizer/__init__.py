@@ -1,0 +1,1 @@
+"""Proposes connections and hypotheses, refines them, and composes principles."""

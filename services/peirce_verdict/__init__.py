@@ -1,0 +1,1 @@
+"""Counts, ranks, resolves and validates. It calls no model."""

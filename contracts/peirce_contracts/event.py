@@ -1,0 +1,76 @@
+"""The base of every event, the registry of types, and upcasting."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from peirce_contracts.errors import NewerFormatError
+from peirce_contracts.model import Model
+
+Fields = dict[str, Any]
+Upcaster = Callable[[Fields], Fields]
+
+EVENT_TYPES: dict[str, type["Event"]] = {}
+_UPCASTERS: dict[tuple[str, int], Upcaster] = {}
+
+
+class Event(Model):
+    """Something that happened, named `peirce.<noun>.<verb>` in the past tense.
+
+    Its fields are `data`: ids, labels and numbers, kept for ever and published. Any text from a
+    source, a model or a user goes in one field named `content`, typed `SomeModel | None`. Content
+    is stored apart, never published, and None once it has been erased.
+    """
+
+    type: ClassVar[str]
+    version: ClassVar[int] = 1
+    revises: ClassVar[bool] = False
+    """Whether it is a new input, which makes a finished run bring itself up to date."""
+    folds_content: ClassVar[bool] = True
+    """Whether state needs the content. Recorded replies are large, and only replay reads them."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "type" in cls.__dict__:
+            EVENT_TYPES[cls.type] = cls
+
+    def subject(self) -> str:
+        """The id of what it is about. State finds the latest event of a type by this."""
+        return ""
+
+    def derives_from(self) -> tuple[str, ...]:
+        """The sources that `content` derives from. Erasing any of them deletes it."""
+        return ()
+
+
+class UnknownEvent(Event):
+    """An event of a type that this version doesn't know, from a newer service or a plug-in."""
+
+    event_type: str
+    data: Fields
+
+
+def upcaster(event_type: str, from_version: int) -> Callable[[Upcaster], Upcaster]:
+    """Register how to read `from_version` as the next version. The log is never rewritten.
+
+    The function gets the event's fields, with `content` among them unless it was erased.
+    """
+
+    def register(function: Upcaster) -> Upcaster:
+        _UPCASTERS[event_type, from_version] = function
+        return function
+
+    return register
+
+
+def build_event(event_type: str, version: int, fields: Fields) -> Event:
+    known = EVENT_TYPES.get(event_type)
+    if known is None:
+        return UnknownEvent(event_type=event_type, data=fields)
+    if version > known.version:
+        raise NewerFormatError(
+            f"The log holds {event_type} in version {version}, and this Peirce reads up to "
+            f"version {known.version}. Upgrade Peirce."
+        )
+    for step in range(version, known.version):
+        fields = _UPCASTERS[event_type, step](dict(fields))
+    return known.model_validate(fields)

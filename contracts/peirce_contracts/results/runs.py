@@ -1,0 +1,79 @@
+"""The fields of every result."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from peirce_contracts.documents import Extent, Standing
+from peirce_contracts.model import Model
+from peirce_contracts.settings.base import Value
+
+Status = Literal["running", "completed", "failed", "cancelled"]
+SourceStatus = Literal["read", "duplicate", "failed", "retracted", "erased"]
+
+
+class SourceRow(Model):
+    """One record that was found, whatever became of it."""
+
+    id: str
+    key: str
+    path: str | None = None
+    title: str | None = None
+    abstract: str | None = None
+    doi: str | None = None
+    year: int | None = None
+    text: Extent | None = None
+    status: SourceStatus
+    reason: str | None = None
+    authors: list[str] = Field(default_factory=list)
+    venue: str | None = None
+    standing: Standing = "unchecked"
+
+
+class Spend(Model):
+    """`calls` leaves out replies that were reused. `usd` is None when a price is unknown."""
+
+    calls: int = 0
+    reused: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    usd: float | None = 0.0
+
+
+class RunUsage(Spend):
+    stages: dict[str, Spend] = Field(default_factory=dict)
+
+
+class RunError(Model):
+    code: str
+    message: str
+
+
+class RunResult(Model):
+    """`head` is the hash of event `seq`, the last one that the result reflects."""
+
+    run_id: str
+    job: str
+    status: Status
+    engine: str
+    model: str
+    warnings: list[str]
+    usage: RunUsage
+    head: str
+    seq: int
+    error: RunError | None = None
+    settings: dict[str, Value]
+    sources: list[SourceRow]
+
+
+class RunSummary(Model):
+    """`about` is the hypothesis, question or topic."""
+
+    run_id: str
+    job: str
+    status: Status
+    started: str
+    about: str
+    events: int

@@ -1,0 +1,32 @@
+"""One connection to Peirce, embedded or deployed, with every operation on it."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Self
+
+from peirce._runs import Runs
+from peirce_runtime.state import State
+from peirce_runtime.system import open_system
+
+
+class Client(
+    Runs,
+):
+    """Made by `connect`. Embedded, its runs advance only while it is open."""
+
+    def acting_as(self, actor: str) -> Self:
+        """The same connection, with another name in the audit trail."""
+        return type(self)(self._system, actor, self._watch)
+
+
+@asynccontextmanager
+async def connect(
+    home: str | Path | None = None,
+    *,
+    actor: str | None = None,
+    watch: Callable[[State], None] | None = None,
+) -> AsyncIterator[Client]:
+    """Deployed when PEIRCE_NATS_URL and PEIRCE_MONGO_URL are set, unless `home` is given."""
+    async with open_system(Path(home) if home else None) as system:
+        yield Client(system, actor, watch)

@@ -1,0 +1,65 @@
+"""Listing, following and steering runs."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+
+from peirce._core import POLL_SECONDS, Core
+from peirce._intake import Sources, expand, take_in
+from peirce_contracts.chain import GENESIS
+from peirce_contracts.envelope import Envelope
+from peirce_contracts.errors import UsageError
+from peirce_contracts.event import Event
+from peirce_contracts.events.runs import RunCancelled, RunResumed
+from peirce_contracts.results.runs import RunResult, RunSummary
+from peirce_runtime.folding import pages
+from peirce_runtime.state import State
+from peirce_views.summaries import summaries
+
+
+class Runs(Core):
+    async def runs(self, limit: int | None = None) -> list[RunSummary]:
+        """The newest first."""
+        return await summaries(self._system.store, limit)
+
+    async def events(
+        self, run: str, after: int = 0, follow: bool = False
+    ) -> AsyncIterator[Envelope]:
+        """The run's envelopes past seq `after`; with `follow`, until the run stops running."""
+        run = (await self._state(run)).run
+        seq, head = 0, GENESIS
+        while True:
+            running = follow and (await self._system.journal.state(run)).status == "running"
+            async for page in pages(self._system.store, run, seq, head):
+                seq, head = page[-1].seq, page[-1].hash
+                for envelope in page:
+                    if envelope.seq > after:
+                        yield envelope
+            if not running:
+                return
+            await self._system.bus.changed(run, POLL_SECONDS)
+
+    async def resume(self, run: str) -> RunResult:
+        """Finish a run that was interrupted, failed or was cancelled. Nothing is paid twice."""
+
+        def decide(state: State) -> Sequence[Event]:
+            return [RunResumed()] if state.status in ("failed", "cancelled") else []
+
+        run = (await self._state(run)).run
+        if not await self._command(run, decide):
+            await self._system.bus.wake(run)
+        return await self.wait(run)
+
+    async def cancel(self, run: str) -> RunResult:
+        """Stop a run that is running. What it has found so far stays."""
+        await self._command(run, lambda s: [RunCancelled()] if s.status == "running" else [])
+        return await self.show(run)
+
+    async def add(self, run: str, sources: Sources, wait: bool = True) -> RunResult:
+        """Give a run more sources. Only the work that they affect is done."""
+        if (await self._state(run)).job == "integrate":
+            raise UsageError(f"Run {run} integrates hypotheses, and takes no sources.")
+        files = await take_in(self._system.store, await asyncio.to_thread(expand, sources))
+        if not files:
+            raise UsageError("There are no sources to add.")
+        await self._command(run, lambda state: files)
+        return await (self.wait(run) if wait else self.show(run))

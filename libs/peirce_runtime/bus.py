@@ -1,0 +1,18 @@
+"""What the runtime needs of a bus. It only wakes: the log is the truth."""
+
+from typing import Protocol
+
+from peirce_runtime.store import Commit
+
+
+class Bus(Protocol):
+    async def publish(self, commit: Commit) -> None:
+        """Announce a stored commit. It must not raise: what is missed is announced later."""
+
+    async def wake(self, run: str) -> None:
+        """Ask every service to look at the run, as after a crash."""
+
+    async def changed(self, run: str | None, seconds: float) -> None:
+        """Return when the run (any run, for None) may have a new event, or after `seconds`."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,122 @@
+"""A service is a table of stages, and a stage is pure functions of the run's state."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import entry_points
+
+from peirce_contracts.calls import Reply
+from peirce_contracts.errors import UsageError
+from peirce_contracts.event import Event
+from peirce_contracts.events.runs import StageFinished
+from peirce_runtime.requests import Request
+from peirce_runtime.state import State
+
+FINISH = "finish"
+After = Callable[[State], Sequence[str] | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Work that a service owes. `since` is the seq of the event that made it due."""
+
+    kind: str
+    subject: str
+    since: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.subject}@{self.since}"
+
+
+def in_jobs(**jobs: Sequence[str]) -> After:
+    """For each job that has the stage, the stages that it waits for."""
+    return lambda state: jobs.get(state.job)
+
+
+def once(state: State) -> Iterable[tuple[str, int]]:
+    """One task for the whole run, due again after each new input."""
+    return [("run", state.revision)]
+
+
+def no_request(state: State, task: Task) -> Request | None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """None of its functions may use I/O, a clock, randomness or the order of a set.
+
+    `due` lists the (subject, since) of every task, settled or not. `request` is apart from it so
+    that prompts are built only for tasks about to run. `decide` sees the state as it is at the
+    commit, and an empty reply if there was no request. Raise `rule` when `decide` or `request`
+    changes its answer: replay compares only decisions made under the same rule.
+    """
+
+    name: str
+    after: After
+    decide: Callable[[State, Task, Reply], Sequence[Event]]
+    due: Callable[[State], Iterable[tuple[str, int]]] = once
+    request: Callable[[State, Task], Request | None] = no_request
+    rule: int = 1
+    announces: bool = True
+    """Whether to emit `stage.finished`. A stage that no other waits for need not."""
+
+    def open_tasks(self, state: State) -> Iterator[Task]:
+        if state.finished(self.name):
+            return
+        needs = self.after(state)
+        if needs is None or not all(map(state.finished, needs)):
+            return
+        done = True
+        for subject, since in self.due(state):
+            task = Task(self.name, subject, since)
+            if not state.settled(task.key):
+                done = False
+                yield task
+        if done and self.announces:
+            yield Task(FINISH, self.name, state.revision)
+
+
+@dataclass(frozen=True)
+class Service:
+    """`wakes_on` lists the subjects that can make one of its tasks due."""
+
+    name: str
+    stages: Sequence[Stage]
+    wakes_on: Sequence[str] = ("peirce.>",)
+
+    @cached_property
+    def _stages(self) -> dict[str, Stage]:
+        return {stage.name: stage for stage in self.stages}
+
+    def stage(self, task: Task) -> Stage:
+        return self._stages[task.subject if task.kind == FINISH else task.kind]
+
+    def due(self, state: State) -> Iterator[Task]:
+        if state.job and state.status in ("running", "completed"):
+            for stage in self.stages:
+                yield from stage.open_tasks(state)
+
+    def owes(self, state: State, task: Task) -> bool:
+        active = state.status in ("running", "completed")
+        return active and task in self.stage(task).open_tasks(state)
+
+    def request(self, state: State, task: Task) -> Request | None:
+        return None if task.kind == FINISH else self.stage(task).request(state, task)
+
+    def decide(self, state: State, task: Task, reply: Reply) -> Sequence[Event]:
+        if task.kind == FINISH:
+            return [StageFinished(stage=task.subject)]
+        return self.stage(task).decide(state, task, reply)
+
+
+def installed_services(*names: str) -> list[Service]:
+    """The named services, or all of them, from the `peirce.services` entry points."""
+    points = {point.name: point for point in entry_points(group="peirce.services")}
+    for name in names:
+        if name not in points:
+            raise UsageError(
+                f"No service is named {name!r}. There are: {', '.join(sorted(points))}."
+            )
+    return [points[name].load() for name in names or sorted(points)]

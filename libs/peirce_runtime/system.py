@@ -1,0 +1,62 @@
+"""The one wiring point: a store, a bus and a journal, embedded or deployed."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from peirce_runtime import folders
+from peirce_runtime.bus import Bus
+from peirce_runtime.calls import Calls, Perform, perform_for_real
+from peirce_runtime.environment import server_urls
+from peirce_runtime.inprocess import InProcessBus
+from peirce_runtime.journal import Journal
+from peirce_runtime.service import Service, installed_services
+from peirce_runtime.sqlite import SqliteStore
+from peirce_runtime.store import Store
+from peirce_runtime.worker import Worker
+
+
+@dataclass(frozen=True)
+class System:
+    store: Store
+    bus: Bus
+    journal: Journal
+    embedded: bool
+
+
+@asynccontextmanager
+async def embedded(
+    home: Path | None = None,
+    services: Sequence[Service] | None = None,
+    perform: Perform = perform_for_real,
+) -> AsyncIterator[System]:
+    """SQLite, with the services in this process: all that are installed, unless given."""
+    store = await SqliteStore.open((home or folders.home()) / "peirce.db")
+
+    def workers() -> list[Worker]:
+        calls = Calls(journal, perform)
+        chosen = installed_services() if services is None else services
+        return [Worker(service, journal, calls) for service in chosen]
+
+    bus = InProcessBus(workers)
+    journal = Journal(store, bus.publish)
+    try:
+        yield System(store, bus, journal, embedded=True)
+    finally:
+        await bus.close()
+        await store.close()
+
+
+@asynccontextmanager
+async def open_system(home: Path | None = None) -> AsyncIterator[System]:
+    """Deployed if the environment names both servers and no home is given; else embedded."""
+    urls = None if home else server_urls()
+    if urls is None:
+        async with embedded(home) as system:
+            yield system
+    else:
+        from peirce_runtime.deployed import deployed
+
+        async with deployed(*urls) as system:
+            yield system

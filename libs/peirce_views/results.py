@@ -1,0 +1,14 @@
+"""A run's result, whatever its job. It can be taken at any seq, finished or not."""
+
+from collections.abc import Callable
+
+from peirce_contracts.results.runs import RunResult
+from peirce_runtime.state import State
+from peirce_views.runs import run_fields
+
+PROJECTIONS: dict[str, Callable[[State], RunResult]] = {}
+
+
+def result(state: State) -> RunResult:
+    project = PROJECTIONS.get(state.job)
+    return project(state) if project else RunResult(**run_fields(state))

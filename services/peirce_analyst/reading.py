@@ -1,0 +1,58 @@
+"""Turns the run's files into sources."""
+
+from collections.abc import Iterable, Sequence
+
+from peirce_contracts.calls import Reply
+from peirce_contracts.event import Event
+from peirce_contracts.events.runs import RunCompleted, failure
+from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead, Unreadable
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task
+from peirce_runtime.state import State
+from peirce_sources.contents import FileContents
+from peirce_sources.requests import ReadFile
+from peirce_views.library import library
+
+
+def files(state: State) -> Iterable[tuple[str, int]]:
+    return ((str(fact.seq), fact.seq) for fact in state.all(FileAdded))
+
+
+def read_file(state: State, task: Task) -> Request | None:
+    file = state.at(task.since, FileAdded)
+    if file.digest is None or file.content is None:
+        return None
+    return ReadFile(file_digest=file.digest, name=file.content.name)
+
+
+def record_sources(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    file = state.at(task.since, FileAdded).content
+    error = reply.failure.message if reply.failure else file.error if file else "it was erased"
+    if error:
+        return [_failed(task, 0, file.name if file else "", error)]
+    return [
+        SourceRead(
+            source_id=record.document.id, origin=task.since, index=index, content=record.document
+        )
+        if record.document
+        else _failed(task, index, record.key, record.error or "it holds no text")
+        for index, record in enumerate(reply.read(FileContents).records)
+    ]
+
+
+def _failed(task: Task, index: int, key: str, reason: str) -> SourceFailed:
+    return SourceFailed(origin=task.since, index=index, content=Unreadable(key=key, reason=reason))
+
+
+def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    rows = library(state).rows
+    if not rows or state.all(RunCompleted) or any(row.status != "failed" for row in rows):
+        return []
+    causes = "; ".join(f"{row.key}: {row.reason}" for row in rows[:5])
+    return [failure("no_usable_source", f"No source could be read. {causes}")]
+
+
+READ = Stage(
+    name="read", after=lambda state: (), due=files, request=read_file, decide=record_sources
+)
+LIBRARY = Stage(name="library", after=lambda state: ("read",), decide=require_a_source)

@@ -1,0 +1,8 @@
+"""The challenger's stages."""
+
+from peirce_runtime.service import Service
+
+service = Service(
+    "challenger",
+    [],
+)

@@ -1,0 +1,32 @@
+"""The `peirce` command. Each module of this package holds a few of its commands."""
+
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+
+import click
+
+from peirce_contracts.errors import PeirceError, UsageError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="peirce")
+def cli() -> None:
+    """Turn a question or a pile of papers into conclusions that can be checked and replayed."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    from peirce_gateway.reports.plain import printable
+
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    if os.environ.get("PEIRCE_LOG", "").lower() == "debug":
+        logging.basicConfig()
+        logging.getLogger("peirce").setLevel(logging.DEBUG)
+    try:
+        cli(arguments, prog_name="peirce")
+    except PeirceError as error:
+        click.echo(f"peirce: {printable(str(error))}", err=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,1 @@
+"""Results as people read them. Text from users, sources and models always stays text."""

@@ -1,0 +1,41 @@
+"""Writing a result to a file, in the format that its extension names."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from peirce_contracts.errors import UsageError
+from peirce_contracts.results.runs import RunResult
+
+Render = Callable[[Any], str]
+
+ANY_JOB: dict[str, Render] = {
+    ".json": lambda result: result.model_dump_json(indent=2) + "\n",
+}
+BY_JOB: dict[str, dict[str, Render]] = {
+    "verify": {},
+    "discover": {},
+    "integrate": {},
+    "synthesize": {},
+}
+
+
+def check_output(job: str, path: Path) -> Render:
+    """Called before a run too, so that no work is done for a file that can't be written."""
+    formats = ANY_JOB | BY_JOB.get(job, {})
+    name = path.name.lower()
+    suffix = max((known for known in formats if name.endswith(known)), key=len, default=None)
+    if suffix is None:
+        raise UsageError(f"Can't write {path}: {job} writes {', '.join(sorted(formats))}.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise UsageError(f"Can't write {path}: {path.parent} is not a folder that can be written.")
+    return formats[suffix]
+
+
+def write(result: RunResult, path: Path) -> None:
+    text = check_output(result.job, path)(result)
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise UsageError(f"Can't write {path}: {error.strerror}.") from error

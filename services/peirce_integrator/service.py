@@ -1,0 +1,8 @@
+"""The integrator's stages."""
+
+from peirce_runtime.service import Service
+
+service = Service(
+    "integrator",
+    [],
+)

@@ -1,0 +1,8 @@
+"""The verdict's stages."""
+
+from peirce_runtime.service import Service
+
+service = Service(
+    "verdict",
+    [],
+)
