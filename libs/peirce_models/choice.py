@@ -1,0 +1,67 @@
+"""Which engine a model's name stands for."""
+
+import os
+import re
+from typing import Literal
+
+from peirce_contracts.errors import UsageError
+from peirce_models.prices import price_of
+
+Engine = Literal["local", "claude", "openai"]
+
+DEFAULT_CLAUDE = "claude-sonnet-5-6"
+
+
+def choose_model(explicit: str | None) -> str:
+    """The user's choice, else PEIRCE_MODEL, else Claude if there is a key, else `local`."""
+    model = (explicit or "").strip() or os.environ.get("PEIRCE_MODEL", "").strip()
+    if not model:
+        return DEFAULT_CLAUDE if claude_key() else "local"
+    if model == "claude":
+        return DEFAULT_CLAUDE
+    engine_of(model)
+    return model
+
+
+def engine_of(model: str) -> Engine:
+    if model == "local":
+        return "local"
+    if re.fullmatch(r"claude-[\w.@:-]+", model, flags=re.ASCII):
+        return "claude"
+    if re.fullmatch(r"openai:\S.*", model) and model.isprintable():
+        return "openai"
+    raise UsageError(
+        f"No engine runs the model {model!r}. Use local, a Claude model such as {DEFAULT_CLAUDE}, "
+        "or openai:NAME for a model on Ollama, llama.cpp or vLLM."
+    )
+
+
+def has_price(model: str) -> bool:
+    return price_of(model) is not None
+
+
+def missing_setting(model: str) -> str | None:
+    """What this process lacks to call `model`, as advice for the user."""
+    engine = engine_of(model)
+    if engine == "claude" and not claude_key():
+        return f"{model} needs a key. Set ANTHROPIC_API_KEY, or use --model local."
+    if engine == "openai" and not openai_server()[0]:
+        return (
+            f"{model} needs the address of its server. Set PEIRCE_OPENAI_BASE_URL or "
+            "OPENAI_BASE_URL, such as http://127.0.0.1:11434/v1 for Ollama."
+        )
+    return None
+
+
+def claude_key() -> str:
+    return os.environ.get("ANTHROPIC_API_KEY", "").strip()
+
+
+def openai_server() -> tuple[str, str]:
+    """The base URL and its key. OPENAI_API_KEY goes only to the server at OPENAI_BASE_URL."""
+    own_url, own_key, url, key = (
+        os.environ.get(f"{prefix}OPENAI_{name}", "").strip()
+        for prefix in ("PEIRCE_", "")
+        for name in ("BASE_URL", "API_KEY")
+    )
+    return (own_url, own_key) if own_url else (url, own_key or key)

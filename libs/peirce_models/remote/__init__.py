@@ -1,0 +1,1 @@
+"""The language-model engines. `peirce_models.ask` is the way in."""

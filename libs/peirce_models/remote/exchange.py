@@ -1,0 +1,145 @@
+"""One request to a server and what came of it, in words that fit every server."""
+
+import math
+import re
+import ssl
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Protocol
+
+import httpx2
+
+from peirce_models.ask import Ask, Effort
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`transient` faults are the server's or the network's; `again` marks the model's own."""
+
+    code: str
+    message: str
+    fatal: bool = False
+    transient: bool = False
+    again: bool = False
+    retry_after: float | None = None
+
+
+TRUNCATED = Fault("truncated", "The reply was cut off at its token limit.", again=True)
+INTERRUPTED = Fault("interrupted", "The reply stopped before its end.", transient=True)
+TIMEOUT = Fault("timeout", "The model's server did not answer in time.", transient=True)
+TOO_LONG = Fault("too_long", "The prompt does not fit the model's context window.")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    max_tokens: int
+    effort: Effort
+    correction: str = ""
+
+
+@dataclass
+class Outcome:
+    """`started` is true once the model has begun, and so once the attempt is paid for."""
+
+    text: str = ""
+    fault: Fault | None = None
+    started: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+class Server(Protocol):
+    url: str
+    key: str
+
+    async def send(self, ask: Ask, attempt: Attempt) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An HTTP error, or one that arrived inside a stream."""
+
+    status: int
+    message: str
+    code: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+_NO_FUNDS = re.compile(r"spend.limit|credit.balance|insufficient.quota|usage.limit|billing", re.I)
+_OVERFLOW = re.compile(r"too long|too large|context.(?:length|size|window)", re.IGNORECASE)
+
+
+def fault_of(refusal: Refusal, *, model: str, url: str, key_name: str) -> Fault:
+    status, said = refusal.status, f"{refusal.code} {refusal.message}"
+    detail = f"HTTP {status}: {refusal.message}" if refusal.message else f"HTTP {status}"
+    if status == 401:
+        advice = f"{shown(url)} rejected the API key (HTTP 401). Check {key_name}."
+        return Fault("rejected_key", advice, fatal=True)
+    # A passing rate limit may point to the billing page too, so a 429 is judged by its code.
+    if status == 402 or (
+        status < 500 and _NO_FUNDS.search(refusal.code if status == 429 else said)
+    ):
+        advice = f"The account is out of credit or at its spending limit. Raise it. ({detail})"
+        return Fault("spend_cap", advice, fatal=True)
+    if status == 403 or (status == 400 and "retention" in said.lower()):
+        advice = f"This key may not use {model}. Choose another with --model. ({detail})"
+        return Fault("not_permitted", advice, fatal=True)
+    if status == 404:
+        advice = f"{shown(url)} has no model {model}. Check --model and the base URL. ({detail})"
+        return Fault("unknown_model", advice, fatal=True)
+    if 300 <= status < 400 or status == 405:
+        return wrong_server(url)
+    if status == 413 or (status in (400, 422, 500) and _OVERFLOW.search(said)):
+        return TOO_LONG
+    told = refusal.headers.get("x-should-retry")
+    if told == "true" or (told != "false" and (status in (408, 409, 429) or status >= 500)):
+        code = {429: "rate_limited", 529: "overloaded"}.get(status, "server_error")
+        message = f"The model's server is busy or failing. ({detail})"
+        return Fault(code, message, transient=True, retry_after=_retry_after(refusal.headers))
+    code = "bad_request" if status < 500 else "server_error"
+    return Fault(code, f"The model's server refused the request. ({detail})")
+
+
+def unreachable(url: str) -> Fault:
+    message = f"Could not reach {shown(url)}. Check the base URL, and that the server is running."
+    return Fault("unreachable", message, transient=True)
+
+
+def wrong_server(url: str) -> Fault:
+    message = (
+        f"{shown(url)} did not answer as a model's API does. Check the base URL and any proxy."
+    )
+    return Fault("wrong_server", message, transient=True)
+
+
+def shown(url: str) -> str:
+    """Without a password or a query, either of which may be a secret."""
+    return re.sub(r"(?<=//)[^/]*@|[?#].*", "", url)
+
+
+def tokens_in(text: str) -> int:
+    """An estimate, for an attempt that the server never accounted for."""
+    return math.ceil(len(text.encode()) / 3)
+
+
+@cache
+def trust() -> ssl.SSLContext:
+    """Shared, because loading certificates is the slow part of making a client."""
+    return httpx2.create_ssl_context()
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    text = headers.get("retry-after", "")
+    try:
+        seconds = float(text)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(text).timestamp() - time.time()
+        except ValueError:
+            return None
+    return seconds if seconds >= 0 else None

@@ -1,0 +1,23 @@
+import pytest
+
+from peirce_models.remote import attempts, breaker
+from tests.fakes.claude import FakeClaude
+from tests.fakes.openai import FakeOpenAI
+
+
+@pytest.fixture(autouse=True)
+def _quick_retries(monkeypatch):
+    monkeypatch.setattr(attempts, "BACKOFF", 0.001)
+    breaker.breaker_for.cache_clear()
+
+
+@pytest.fixture(params=[FakeClaude, FakeOpenAI])
+def fake(request, monkeypatch):
+    with request.param(key="fake-key-0123456789") as server:
+        yield server.install(monkeypatch)
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    with FakeClaude() as server:
+        yield server.install(monkeypatch)
