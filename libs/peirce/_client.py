@@ -5,12 +5,14 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
+from peirce._batch import Batch
 from peirce._runs import Runs
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
 
 
 class Client(
+    Batch,
     Runs,
 ):
     """Made by `connect`. Embedded, its runs advance only while it is open."""

@@ -27,8 +27,9 @@ def runs(found: Sequence[RunSummary], console: Console) -> None:
 
 def event(envelope: Envelope) -> str:
     data = " ".join(f"{name}={json.dumps(value)}" for name, value in envelope.data.items())
+    service = envelope.source.removeprefix("peirce/")
     return (
-        f"{envelope.seq:>5}  {envelope.time[11:19]}  {envelope.source.removeprefix('peirce/'):<11}  "
+        f"{envelope.seq:>5}  {envelope.time[11:19]}  {service:<11}  "
         f"{envelope.type.removeprefix('peirce.'):<24}  {data[:90]}{'…' if len(data) > 90 else ''}"
     )
 
