@@ -7,11 +7,14 @@ from peirce_contracts.documents import Role
 from peirce_sources.roles import role_of
 
 _START = r"(?:^|(?<=\n)|(?<=[.!?)\]%\d] )|(?<=[a-z)]\.))"
+_BARE = (
+    "Background|Introduction|Objectives?|Purpose|Aims?|Methods?|Results|Findings|Conclusions?"
+    "|Interpretation|Funding"
+)
 _LABEL = re.compile(
     _START + r"(?:(?P<marked>[A-Z][A-Za-z()'’,/& -]{2,48}?) ?: ?"
     r"|(?P<capitals>[A-Z][A-Z'’/()]{2,},?(?: (?:[A-Z][A-Z'’/()]+,?|&)){0,5})[.—–-]? (?=\S)"
-    r"|(?P<bare>Background|Introduction|Objectives?|Purpose|Aims?|Methods?|Results|Findings"
-    r"|Conclusions?|Interpretation|Funding)[.—–]? ?(?=[A-Z\d]))"
+    rf"|(?P<bare>{_BARE})[.—–]? ?(?=[A-Z\d]))"
 )
 _COPYRIGHT = re.compile(
     r"(?<=[.)] )(?:Copyright ?)?(?:©|\([Cc]\) (?=(?:19|20)\d\d)|Copyright (?=(?:19|20)\d\d))"
@@ -63,29 +66,8 @@ def _label(match: re.Match[str]) -> _Label | None:
         name = " ".join(words[:count])
         if (name.isupper() or count == 1) and (role := role_of(name)):
             rest = match.string[match.start() + len(name) :].lstrip(".—–- ")
-            if name.isupper() or (name in _OPENERS and not rest[:1].islower()):
+            if name.isupper() or (re.fullmatch(_BARE, name) and not rest[:1].islower()):
                 return _Label(match.start(), len(match.string) - len(rest), role, name, False)
     if match["marked"] and match["marked"].isupper() and len(match["marked"]) > 7:
         return _Label(match.start(), match.end(), "body", match["marked"], False)
     return None
-
-
-_OPENERS = frozenset(
-    [
-        "Background",
-        "Introduction",
-        "Objective",
-        "Objectives",
-        "Purpose",
-        "Aim",
-        "Aims",
-        "Method",
-        "Methods",
-        "Results",
-        "Findings",
-        "Conclusion",
-        "Conclusions",
-        "Interpretation",
-        "Funding",
-    ]
-)

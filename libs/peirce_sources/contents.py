@@ -1,6 +1,7 @@
 """What reading a file gives."""
 
 from peirce_contracts.documents import Document
+from peirce_contracts.errors import UsageError
 from peirce_contracts.model import Model
 
 
@@ -27,5 +28,5 @@ class FileContents(Model):
         return cls(format="unreadable", records=(Record(key=name, error=reason),))
 
 
-class UnreadableError(ValueError):
+class UnreadableError(UsageError):
     """A file cannot be read. The message tells its owner why."""

@@ -1,9 +1,12 @@
 """Reads one file's bytes into records, in this process."""
 
 import importlib
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 from peirce_sources import limits
+from peirce_sources.archives import gunzip
 from peirce_sources.cleaning import clean
 from peirce_sources.contents import FileContents, Record, UnreadableError
 from peirce_sources.decoding import decode
@@ -13,12 +16,22 @@ __all__ = ["FileContents", "Record", "is_quick", "read_bytes"]
 
 # Imported on demand, since some parsers take a second to load.
 _READERS = {
+    "bibtex": "bibtex",
+    "csv": "spreadsheet",
+    "docx": "word",
+    "endnote_xml": "endnote_xml",
+    "html": "web",
     "jats": "jats",
     "json": "json_records",
     "markdown": "text",
+    "medline": "medline",
+    "pdf": "pdf",
+    "pubmed": "pubmed",
     "text": "text",
+    "xlsx": "spreadsheet",
 }
-_QUICK_FORMATS = ("jats", "json", "markdown", "text")
+_RIS_DIALECTS = ("ris", "wos", "endnote", "refworks", "cochrane")
+_SLOW_TEXT_FORMATS = ("bibtex", "html")
 _QUICK_BYTES = 2**20
 
 
@@ -27,8 +40,7 @@ def read_bytes(data: bytes, name: str) -> FileContents:
     name, format_ = clean(name), "file"
     try:
         format_, content = _opened(data, name)
-        reader = importlib.import_module(f"peirce_sources.readers.{_READERS[format_]}")
-        records = tuple(islice(reader.read(content, name), limits.MAX_RECORDS + 1))
+        records = tuple(islice(_reader(format_)(content, name), limits.MAX_RECORDS + 1))
         if refusal := limits.too_many(len(records)):
             raise UnreadableError(refusal)
         if not records:
@@ -48,7 +60,7 @@ def is_quick(data: bytes, name: str) -> bool:
     if len(data) > _QUICK_BYTES:
         return limits.too_large(len(data)) is not None
     try:
-        return not binary_format(data) and text_format(decode(data), name) in _QUICK_FORMATS
+        return not binary_format(data) and text_format(decode(data), name) not in _SLOW_TEXT_FORMATS
     except UnreadableError:
         return True
 
@@ -56,7 +68,19 @@ def is_quick(data: bytes, name: str) -> bool:
 def _opened(data: bytes, name: str) -> tuple[str, bytes | str]:
     if refusal := limits.too_large(len(data)):
         raise UnreadableError(refusal)
-    if format_ := binary_format(data):
+    format_ = binary_format(data)
+    if format_ == "gzip":
+        data, name = gunzip(data), name.removesuffix(".gz")
+        format_ = binary_format(data)
+    if format_ == "gzip":
+        raise UnreadableError("the file is compressed twice; unpack it first")
+    if format_:
         return format_, data
     text = decode(data)
     return text_format(text, name), text
+
+
+def _reader(format_: str) -> Callable[..., Iterator[Record]]:
+    module = "ris" if format_ in _RIS_DIALECTS else _READERS[format_]
+    read = importlib.import_module(f"peirce_sources.readers.{module}").read
+    return partial(read, dialect=format_) if module == "ris" else partial(read)

@@ -10,7 +10,8 @@ _ASIDE: dict[Role, str] = {
     "references": r"references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited"
     r"|further reading|citations",
     "boilerplate": r"acknowledge?ments?(?: and .*)?|(?:role of the |sources? of |primary )?"
-    r"fo?unding(?: (?:sources?|statement|information|and \w+)\b.*)?|financial (?:support|disclos\w+)"
+    r"fo?unding(?: (?:sources?|statement|information|and \w+)\b.*)?"
+    r"|financial (?:support|disclos\w+)"
     r"|grant support|(?:declarations? of )?(?:competing|conflicts? of|conflicting|duality of)"
     r"(?: financial)? interests?(?: \w+)?|declarations?(?: of interests?)?"
     r"|disclosures?(?: statement| summary)?|author(?:s|s['’]|['’]s)? (?:contributions?|information"
@@ -32,7 +33,8 @@ _TELLING: dict[Role, str] = {
     "discussion": r"(?:general )?discussion(?: (?:and|&) .*)?|comment"
     r"|(?:strengths and |study )?limitations?(?: of .*)?|future (?:work|directions)",
     "methods": r"(?:.* (?:and|&) |(?:study|research|online|star|search|review|statistical) )?"
-    r"method(?:s|ology)?(?: (?:and|&) .*|/.*)?|materials?|(?:study |research |trial |experimental )?"
+    r"method(?:s|ology)?(?: (?:and|&) .*|/.*)?|materials?"
+    r"|(?:study |research |trial |experimental )?"
     r"design(?:(?:,| and| &|/).*)?|settings?(?: (?:and|&) .*)?|participants|patients?|subjects"
     r"|(?:study )?population|interventions?|exposures?|measurements?|data sources?"
     r"|(?:main |primary )?(?:and secondary )?outcomes?(?: and)? measure(?:ment)?s?"

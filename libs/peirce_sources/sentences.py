@@ -12,7 +12,8 @@ _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 _WINDOW = 8000
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Eqs?|Eqn|Figs?|Refs?|Tab|Suppl?|vs|cf|approx|ca|resp|incl|viz|e\.g|i\.e|Dr|Prof)"
-    r"|\b(?:et al|spp?|subsp|var|i\.v|i\.p|s\.c|p\.o|b\.i\.d|s\.d|s\.e\.m|wt|vol)(?=\.\s+[a-z(\[\d])"
+    r"|\b(?:et al|spp?|subsp|var|i\.v|i\.p|s\.c|p\.o|b\.i\.d|s\.d|s\.e\.m|wt|vol)"
+    r"(?=\.\s+[a-z(\[\d])"
     r"|\b(?:[Nn]os?|pp?)(?=\.\s*[A-Z]*\d))\.",
 )
 # A citation mark after the full stop hides the boundary: "as expected.12 The".
