@@ -1,10 +1,14 @@
 """The settings that each job takes. A run records the value of every one."""
 
 from peirce_contracts.settings.base import RunSettings, Settings
+from peirce_contracts.settings.discover import DiscoverSettings
 
 GROUPS: dict[str, tuple[type[Settings], ...]] = {
     "verify": (RunSettings,),
-    "discover": (RunSettings,),
+    "discover": (
+        RunSettings,
+        DiscoverSettings,
+    ),
     "integrate": (RunSettings,),
     "synthesize": (RunSettings,),
 }
