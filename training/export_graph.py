@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from peirce_models.local import layout
+from peirce_models.local import layout, quantising
 from peirce_models.local.weights import NLI, fetch
 
 
@@ -28,10 +28,28 @@ class Graph:
         self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def ints(self, *values: int) -> str:
-        name = f"ints{list(values)}"
-        self.constants[name] = numpy_helper.from_array(np.array(values, np.int64), name)
+    def constant(self, name: str, value: np.ndarray) -> str:
+        self.constants[name] = numpy_helper.from_array(value, name)
         return name
+
+    def ints(self, *values: int) -> str:
+        return self.constant(f"ints{list(values)}", np.array(values, np.int64))
+
+    def product(self, x: str, name: str, inputs: int) -> str:
+        """An eight-bit product with a step for each token, so that batching changes no answer."""
+        even = self.op("Mul", self.op("Sub", x, f"{name}.centre"), f"{name}.gain")
+        blocks = self.op("Reshape", even, self.ints(-1, quantising.BLOCK))
+        blocks = self.op("MatMul", blocks, self.constant("rotation", quantising.rotation()))
+        rows = self.op("Reshape", blocks, self.ints(-1, inputs))
+        reach = self.op("ReduceMax", self.op("Abs", rows), axes=[1])
+        step = self.op("Div", reach, self.constant("levels", np.array(127, np.float32)))
+        one = self.constant("one", np.array(1, np.float32))
+        zero = self.constant("zero", np.array(128, np.uint8))
+        integers = self.op("QuantizeLinear", self.op("Div", rows, step), one, zero)
+        operands = (integers, f"{name}.integers", one, f"{name}.steps", zero)
+        y = self.op("Mul", self.op("MatMulIntegerToFloat", *operands, domain="com.microsoft"), step)
+        shape = self.op("Concat", self.op("Shape", x, end=2), self.ints(-1), axis=0)
+        return self.op("Reshape", y, shape)
 
     def cut(self, x: str, start: int, end: int, axis: int) -> str:
         return self.op("Slice", x, self.ints(start), self.ints(end), self.ints(axis))
@@ -41,9 +59,9 @@ class Graph:
 
     def linear(self, x: str, layer: int, matrix: str) -> str:
         name = f"{layer}.{matrix}"
-        y = self.op("MatMul", x, f"{name}.weight")
+        inputs, outputs = layout.MATRICES[matrix]
+        y = self.product(x, name, inputs)
         if layer >= layout.FIRST_ADAPTED:
-            inputs, outputs = layout.MATRICES[matrix]
             a = self.input(f"{name}.a", TensorProto.FLOAT, inputs, "rank")
             b = self.input(f"{name}.b", TensorProto.FLOAT, "rank", outputs)
             y = self.op("Add", y, self.op("MatMul", self.op("MatMul", x, a), b))
@@ -72,7 +90,7 @@ def attention(g: Graph, x: str, layer: int, by_query: str, by_key: str) -> str:
 def weights() -> list[TensorProto]:
     """References into the file that `layout.prepared` writes."""
     references, offset = [], 0
-    for name, tensor in layout.tensors(layout.open_checkpoint(fetch(NLI) / "model.safetensors")):
+    for name, tensor in layout.stored(layout.open_checkpoint(fetch(NLI) / "model.safetensors")):
         kind = helper.np_dtype_to_tensor_dtype(tensor.dtype)
         reference = TensorProto(name=name, data_type=kind, dims=tensor.shape)
         reference.data_location = TensorProto.EXTERNAL

@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
+from peirce_models.local.quantising import WEIGHT_LEVELS, quantised
 from peirce_models.local.sessions import Floats, damaged
 from peirce_models.local.weights import DATA, NLI
 from peirce_runtime import folders
@@ -27,6 +29,7 @@ MATRICES = {
 FIRST_ADAPTED = 4
 ALIGNMENT = 4096
 GRAPH = DATA / "encoder.onnx"
+RANGES = DATA / "ranges.safetensors"
 
 Checkpoint = Mapping[str, NDArray[Any]]
 
@@ -49,7 +52,7 @@ def open_checkpoint(path: Path) -> Checkpoint:
 
 
 def tensors(checkpoint: Checkpoint) -> Iterator[tuple[str, Floats]]:
-    """The encoder's weights in file order, with all that doesn't depend on the text folded in."""
+    """The encoder's weights in float32, with all that doesn't depend on the text folded in."""
 
     def pair(name: str) -> tuple[Floats, Floats]:
         weight, bias = (checkpoint[f"deberta.{name}.{part}"] for part in ("weight", "bias"))
@@ -82,6 +85,17 @@ def tensors(checkpoint: Checkpoint) -> Iterator[tuple[str, Floats]]:
         yield from named(f"{layer}.down_norm", *pair(f"{at}.output.LayerNorm"))
 
 
+def stored(checkpoint: Checkpoint) -> Iterator[tuple[str, NDArray[Any]]]:
+    """What the graph maps, in file order: `tensors`, with the large matrices in eight bits."""
+    ranges, remaining = load_file(RANGES), tensors(checkpoint)
+    for name, tensor in remaining:
+        matrix = name.removesuffix(".weight")
+        if matrix.partition(".")[2] in MATRICES:
+            yield from quantised(matrix, tensor, next(remaining)[1], ranges)
+        else:
+            yield name, tensor
+
+
 def relative_places(length: int) -> NDArray[np.int64]:
     """For each query and key, the row of DeBERTa's table of distances: exact near, log far."""
     distance = np.arange(length)[:, None] - np.arange(length)[None, :]
@@ -94,7 +108,8 @@ def relative_places(length: int) -> NDArray[np.int64]:
 
 def prepared(checkpoint: Checkpoint) -> Path:
     """The graph, beside its weights in the cache. It appears only once the weights are whole."""
-    stamp = hashlib.sha256(GRAPH.read_bytes() + NLI.revision.encode()).hexdigest()[:12]
+    recipe = GRAPH.read_bytes() + RANGES.read_bytes() + f"{NLI.revision} {WEIGHT_LEVELS}".encode()
+    stamp = hashlib.sha256(recipe).hexdigest()[:12]
     folder = folders.cache() / "models" / f"encoder-{stamp}"
     graph = folder / GRAPH.name
     if graph.is_file():
@@ -103,7 +118,7 @@ def prepared(checkpoint: Checkpoint) -> Path:
     with FileLock(folder / "lock"):
         if not graph.is_file():
             with (folder / "weights.bin").open("wb") as file:
-                for _, tensor in tensors(checkpoint):
+                for _, tensor in stored(checkpoint):
                     file.write(tensor.tobytes() + bytes(-tensor.nbytes % ALIGNMENT))
                 file.flush()
                 os.fsync(file.fileno())

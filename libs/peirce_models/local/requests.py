@@ -148,7 +148,7 @@ class Entail(Request):
     pairs: tuple[tuple[str, str], ...]
 
     def version(self) -> str:
-        return NLI.version
+        return f"{NLI.version}+int8"
 
     async def perform(self, context: Context) -> Reply:
         try:
