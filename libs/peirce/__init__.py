@@ -20,6 +20,8 @@ logging.getLogger("peirce").addHandler(logging.NullHandler())
 
 runs = blocking(Client.runs)
 show = blocking(Client.show)
+progress = blocking(Client.progress)
+documents = blocking(Client.documents)
 wait = blocking(Client.wait)
 events = blocking_iterator(Client.events)
 resume = blocking(Client.resume)

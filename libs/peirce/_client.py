@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from peirce._batch import Batch
+from peirce._looking import Looking
 from peirce._runs import Runs
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
@@ -13,6 +14,7 @@ from peirce_runtime.system import open_system
 
 class Client(
     Batch,
+    Looking,
     Runs,
 ):
     """Made by `connect`. Embedded, its runs advance only while it is open."""
