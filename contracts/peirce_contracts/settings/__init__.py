@@ -2,6 +2,7 @@
 
 from peirce_contracts.settings.base import RunSettings, Settings
 from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_contracts.settings.synthesize import SynthesizeSettings
 
 GROUPS: dict[str, tuple[type[Settings], ...]] = {
     "verify": (RunSettings,),
@@ -10,5 +11,5 @@ GROUPS: dict[str, tuple[type[Settings], ...]] = {
         DiscoverSettings,
     ),
     "integrate": (RunSettings,),
-    "synthesize": (RunSettings,),
+    "synthesize": (RunSettings, SynthesizeSettings),
 }
