@@ -12,7 +12,7 @@ _BARE = (
     "|Interpretation|Funding"
 )
 _LABEL = re.compile(
-    _START + r"(?:(?P<marked>[A-Z][A-Za-z()'’,/& -]{2,48}?) ?: ?"
+    _START + r"(?:(?P<marked>[A-Z][A-Za-z()'’,/& -]{2,48}?)(?: ?: ?|- |—)"
     r"|(?P<capitals>[A-Z][A-Z'’/()]{2,},?(?: (?:[A-Z][A-Z'’/()]+,?|&)){0,5})[.—–-]? (?=\S)"
     rf"|(?P<bare>{_BARE})[.—–]? ?(?=[A-Z\d]))"
 )

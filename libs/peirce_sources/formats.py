@@ -74,9 +74,10 @@ def _by_content(head: str, suffix: str) -> str | None:
         return "json"
     for format_, (opening, second) in _TAGGED.items():
         first = re.search(f"^(?:{opening})", head, re.M | re.I)
-        if first and re.search(f"^{second}", head, re.M | re.I):
-            if not _is_quoted_in_prose(head[: first.start()], format_, suffix):
-                return format_
+        if not first or not re.search(f"^{second}", head, re.M | re.I):
+            continue
+        if not _is_quoted_in_prose(head[: first.start()], format_, suffix):
+            return format_
     if suffix in (".csv", ".tsv", ".tab") or _has_header(head):
         return "csv"
     if suffix in (".json", ".jsonl", ".ndjson"):

@@ -15,7 +15,7 @@ _RETRACTED_TITLE = re.compile(
 )
 _NOTICE_TITLES: dict[NoticeKind, re.Pattern[str]] = {
     "retraction": re.compile(
-        r"^\W*(?:retraction(?: note| notice| statement)?(?: (?:to|for|on))?\s*(?::|\.?$|[\"“‘'])"
+        r"^\W*(?:erratum: )?(?:retraction(?: note| notice| statement)?(?: (?:to|for|on))?\s*(?::|\.?$|[\"“‘'])"
         r"|(?:notice|statement) of retraction|retraction (?:notice|note)\b"
         r"|retraction (?:of|for) (?:[\"“‘']|\S+ et al))|[(\[]retraction of ",
         re.I,

@@ -11,14 +11,12 @@ from peirce_sources.building import Block
 from peirce_sources.contents import Record
 from peirce_sources.readers.grids import table_text
 from peirce_sources.readers.prose import prose_record
+from peirce_sources.readers.symbols import SYMBOL_FONT
 from peirce_sources.safe_xml import Element, parse_xml
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "instrText", "txbxContent"})
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_SYMBOL_FONT = dict(
-    zip("-±£³´»¹°®abcdgklmpsDc", "−±≤≥×≈≠°→αβχδγκλμπσΔχ", strict=True),
-)
 
 
 def read(data: bytes, name: str) -> Iterator[Record]:
@@ -102,7 +100,7 @@ def _text(element: Element) -> str:
             text += child.text or ""
         elif tag == "sym":
             code = chr(int(child.get(_W + "char", "20"), 16) & 0xFF)
-            text += _SYMBOL_FONT.get(code, code) if child.get(_W + "font") == "Symbol" else " "
+            text += SYMBOL_FONT.get(code, code) if child.get(_W + "font") == "Symbol" else " "
         elif tag not in _UNREAD:
             inner = _CHARACTERS.get(tag) or _text(child)
             raised = tag == "r" and _setting(child, "rPr", "vertAlign") == "superscript"
