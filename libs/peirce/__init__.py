@@ -15,9 +15,11 @@ from peirce_contracts.errors import NewerFormatError as NewerFormatError
 from peirce_contracts.errors import NotFoundError as NotFoundError
 from peirce_contracts.errors import PeirceError as PeirceError
 from peirce_contracts.errors import UsageError as UsageError
+from peirce_contracts.results.integration import IntegrateResult as IntegrateResult
 
 logging.getLogger("peirce").addHandler(logging.NullHandler())
 
+integrate = blocking(Client.integrate)
 runs = blocking(Client.runs)
 show = blocking(Client.show)
 progress = blocking(Client.progress)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from peirce._batch import Batch
+from peirce._integrate import Integrate
 from peirce._looking import Looking
 from peirce._runs import Runs
 from peirce_runtime.state import State
@@ -14,6 +15,7 @@ from peirce_runtime.system import open_system
 
 class Client(
     Batch,
+    Integrate,
     Looking,
     Runs,
 ):

@@ -1,5 +1,6 @@
 """A service is a table of stages, and a stage is pure functions of the run's state."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,13 @@ from importlib.metadata import entry_points
 from peirce_contracts.calls import Reply
 from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
+from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import StageFinished
 from peirce_runtime.requests import Request
-from peirce_runtime.state import State
+from peirce_runtime.state import Fact, State
 
 FINISH = "finish"
+_KEY = re.compile(r"([^/#]+)/((?:(?!@\d+#).)*)@(\d+)")
 After = Callable[[State], Sequence[str] | None]
 
 
@@ -27,6 +30,12 @@ class Task:
     @property
     def key(self) -> str:
         return f"{self.kind}/{self.subject}@{self.since}"
+
+    @classmethod
+    def from_key(cls, key: str) -> "Task | None":
+        """None for the key of a command, or of a record that the runtime made."""
+        found = _KEY.fullmatch(key)
+        return cls(found[1], found[2], int(found[3])) if found else None
 
 
 def in_jobs(**jobs: Sequence[str]) -> After:
@@ -61,6 +70,8 @@ class Stage:
     rule: int = 1
     announces: bool = True
     """Whether to emit `stage.finished`. A stage that no other waits for need not."""
+    on_source_stream: bool = False
+    """Whether it works on the stream of notices about sources, and not on runs."""
 
     def open_tasks(self, state: State) -> Iterator[Task]:
         if state.finished(self.name):
@@ -80,11 +91,15 @@ class Stage:
 
 @dataclass(frozen=True)
 class Service:
-    """`wakes_on` lists the subjects that can make one of its tasks due."""
+    """`wakes_on` lists the subjects that can make one of its tasks due.
+
+    `observe` is shown each task's events once they are committed, for metrics and logs.
+    """
 
     name: str
     stages: Sequence[Stage]
     wakes_on: Sequence[str] = ("peirce.>",)
+    observe: Callable[[State, Sequence[Fact[Event]]], None] | None = None
 
     @cached_property
     def _stages(self) -> dict[str, Stage]:
@@ -94,9 +109,11 @@ class Service:
         return self._stages[task.subject if task.kind == FINISH else task.kind]
 
     def due(self, state: State) -> Iterator[Task]:
-        if state.job and state.status in ("running", "completed"):
+        of_sources = state.run == SOURCE_STREAM
+        if (state.job or of_sources) and state.status in ("running", "completed"):
             for stage in self.stages:
-                yield from stage.open_tasks(state)
+                if stage.on_source_stream == of_sources:
+                    yield from stage.open_tasks(state)
 
     def owes(self, state: State, task: Task) -> bool:
         active = state.status in ("running", "completed")

@@ -10,7 +10,7 @@ from typing import TypeVar
 from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.errors import PeirceError
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import CallRecorded, TaskSettled, failure
+from peirce_contracts.events.runs import CallRecorded, RunForked, TaskSettled, failure
 from peirce_contracts.settings.base import RunSettings
 from peirce_runtime import telemetry
 from peirce_runtime.calls import Calls
@@ -98,7 +98,9 @@ class Worker:
             reply, record = Reply(), list[Stored]()
             if request is not None:
                 try:
-                    reply, stored = await self._calls.answer(run, task, request, author)
+                    reply, stored = await self._calls.answer(
+                        run, task, request, author, forked=bool(state.all(RunForked))
+                    )
                 except NotYetError:
                     return False
                 record = [stored]
@@ -109,8 +111,13 @@ class Worker:
             def decide(state: State) -> Sequence[Event | Stored]:
                 return self._guarded(task.kind, self._decide, state, task, request, reply, record)
 
+            before = state.seq
             if not await self._journal.commit(run, task.key, decide, author):
                 await self._account_for(run, task, record, author)
+            elif service.observe:
+                state = await self._journal.state(run)
+                own = [fact for fact in state.facts[before:] if fact.envelope.taskkey == task.key]
+                service.observe(state, own)
         return True
 
     def _decide(

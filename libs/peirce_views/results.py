@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 from peirce_contracts.results.runs import RunResult
 from peirce_runtime.state import State
+from peirce_views.integration import integrate_result
 from peirce_views.runs import run_fields
 
-PROJECTIONS: dict[str, Callable[[State], RunResult]] = {}
+PROJECTIONS: dict[str, Callable[[State], RunResult]] = {
+    "integrate": integrate_result,
+}
 
 
 def result(state: State) -> RunResult:

@@ -7,7 +7,8 @@ from peirce_models.quotes import locate
 
 BODY = (
     "The drug’s effect was non-significant in older\n  adults. HbA1c fell by −0.75 points "
-    "(p<0.05) in 120 of the “treated” group. It was unsafe for young children. 该药物显著降低了血糖水平。"
+    "(p<0.05) in 120 of the “treated” group. It was unsafe for young children. "
+    "该药物显著降低了血糖水平。"
 )
 REFERENCES = "1. Aspirin cures every known disease."
 PAPER = Document(

@@ -2,6 +2,7 @@
 
 from peirce_contracts.settings.base import RunSettings, Settings
 from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_contracts.settings.integration import IntegrationSettings
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 
 GROUPS: dict[str, tuple[type[Settings], ...]] = {
@@ -9,7 +10,8 @@ GROUPS: dict[str, tuple[type[Settings], ...]] = {
     "discover": (
         RunSettings,
         DiscoverSettings,
+        IntegrationSettings,
     ),
-    "integrate": (RunSettings,),
+    "integrate": (RunSettings, IntegrationSettings),
     "synthesize": (RunSettings, SynthesizeSettings),
 }

@@ -7,6 +7,7 @@ from typing import Any
 
 from peirce_contracts.errors import UsageError
 from peirce_contracts.results.runs import RunResult
+from peirce_gateway.reports import integration_markdown
 
 Render = Callable[[Any], str]
 
@@ -16,7 +17,9 @@ ANY_JOB: dict[str, Render] = {
 BY_JOB: dict[str, dict[str, Render]] = {
     "verify": {},
     "discover": {},
-    "integrate": {},
+    "integrate": {
+        ".md": integration_markdown.document,
+    },
     "synthesize": {},
 }
 

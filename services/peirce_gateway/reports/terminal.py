@@ -7,9 +7,12 @@ from typing import Any
 from rich.console import Console
 
 from peirce_contracts.results.runs import RunResult
+from peirce_gateway.reports import integration
 from peirce_gateway.reports.plain import count, line
 
-REPORTS: dict[str, Callable[[Any, Console], None]] = {}
+REPORTS: dict[str, Callable[[Any, Console], None]] = {
+    "integrate": integration.report,
+}
 
 
 def report(result: RunResult, console: Console) -> None:

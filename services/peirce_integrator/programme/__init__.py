@@ -1,0 +1,1 @@
+"""Integration: clusters, theories, dependencies and coverage for a set of hypotheses."""
