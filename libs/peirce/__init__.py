@@ -5,7 +5,7 @@ Each function here blocks. For async code, `connect` gives a `Client` with the s
 
 import logging
 
-from peirce._blocking import blocking, blocking_iterator
+from peirce._blocking import blocking, blocking_iterator, blocking_replay
 from peirce._client import Client as Client
 from peirce._client import connect as connect
 from peirce._core import Options as Options
@@ -30,3 +30,9 @@ resume = blocking(Client.resume)
 cancel = blocking(Client.cancel)
 add = blocking(Client.add)
 batch = blocking_iterator(Client.batch)
+retract = blocking(Client.retract)
+erase = blocking(Client.erase)
+replay = blocking_replay
+export = blocking(Client.export)
+import_bundle = blocking(Client.import_bundle)
+fork = blocking(Client.fork)

@@ -3,12 +3,15 @@
 import asyncio
 import functools
 import inspect
+import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from peirce._client import Client, connect
+from peirce._replaying import is_bundle, replay_bundle
+from peirce_contracts.results.audit import ReplayReport
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,6 +51,17 @@ def blocking_iterator(
                 yield found[0]
 
     return _named_after(method, call)
+
+
+def blocking_replay(
+    run: str | os.PathLike[str], head: str | None = None, signer: str | None = None
+) -> ReplayReport:
+    """Check a run's chain and decide it again, with no call. A bundle needs no database."""
+    if not is_bundle(run):
+        return blocking(Client.replay)(run, head, signer)
+    with _own_loop() as wait_for:
+        report: ReplayReport = wait_for(replay_bundle(run, head, signer))
+        return report
 
 
 @contextmanager

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from peirce._batch import Batch
+from peirce._forking import Forking
 from peirce._integrate import Integrate
 from peirce._looking import Looking
+from peirce._notices import Notices
+from peirce._replaying import Replaying
 from peirce._runs import Runs
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
@@ -17,6 +20,9 @@ class Client(
     Batch,
     Integrate,
     Looking,
+    Forking,
+    Notices,
+    Replaying,
     Runs,
 ):
     """Made by `connect`. Embedded, its runs advance only while it is open."""

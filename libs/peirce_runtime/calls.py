@@ -29,6 +29,11 @@ async def perform_for_real(request: Request, context: Context) -> Reply:
     return await request.perform(context)
 
 
+def inherited_name(digest: str, run: str) -> str:
+    """What a fork's copy of its parent's recording is found by."""
+    return f"{digest}:{run}"
+
+
 class Calls:
     """One for each process: its limits hold across runs and services."""
 
@@ -44,14 +49,15 @@ class Calls:
         }
 
     async def answer(
-        self, run: str, task: Task, request: Request, author: Author
+        self, run: str, task: Task, request: Request, author: Author, *, forked: bool = False
     ) -> tuple[Reply, Stored]:
         """The reply and the event that records it. Raises NotYetError while another has it."""
         digest = request.digest()
-        context = StoreContext(self._store)
+        context = StoreContext(self._journal)
         # Any reply is kept for its own task, should the commit be lost. Only good ones are shared.
         own = f"{digest}:{run}:{task.key}"
-        found = await self._store.recording(digest) if request.reusable else None
+        found = await self._store.recording(inherited_name(digest, run)) if forked else None
+        found = found or (await self._store.recording(digest) if request.reusable else None)
         if found is None:
             async with self._lanes[request.lane], lease(self._store, digest, self._lease_seconds):
                 found = await self._store.recording(digest) if request.reusable else None

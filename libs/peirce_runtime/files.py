@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
-from peirce_contracts.events.audit import SOURCE_STREAM
-from peirce_runtime.store import Content, Store
+from peirce_runtime.journal import Journal
+from peirce_runtime.store import Content
 
 
 def file_content(data: bytes) -> tuple[str, Content]:
@@ -16,8 +16,9 @@ def file_content(data: bytes) -> tuple[str, Content]:
 class StoreContext:
     """The `Context` of one request. It notes which files were opened."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._store = journal.store
         self.opened: list[str] = []
 
     async def file(self, digest: str) -> bytes | None:
@@ -34,9 +35,3 @@ class StoreContext:
         await self._store.put(
             [Content(f"cache:{key}", body, tags=tags) for key, (body, tags) in entries.items()]
         )
-
-    async def notices(self) -> list[str]:
-        texts: list[str] = []
-        while page := await self._store.read(SOURCE_STREAM, len(texts)):
-            texts += page
-        return texts

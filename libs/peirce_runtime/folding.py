@@ -10,13 +10,13 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import IntegrityError
 from peirce_contracts.event import EVENT_TYPES, Event
 from peirce_runtime.state import State
-from peirce_runtime.store import Content, Store
+from peirce_runtime.store import Content, Reader
 
 PAGE = 2000
 
 
 async def pages(
-    store: Store, run: str, after: int = 0, head: str = GENESIS
+    store: Reader, run: str, after: int = 0, head: str = GENESIS
 ) -> AsyncIterator[list[Envelope]]:
     """The envelopes that follow seq `after`, whose hash is `head`, a page at a time."""
     while texts := await store.read(run, after, PAGE):
@@ -30,7 +30,7 @@ async def pages(
             return
 
 
-async def fold(store: Store, state: State, until: int | None = None) -> State:
+async def fold(store: Reader, state: State, until: int | None = None) -> State:
     """Bring `state` up to the log's end, or to seq `until`."""
     async for page in pages(store, state.run, state.seq, state.head):
         wanted = [e for e in page if until is None or e.seq <= until]

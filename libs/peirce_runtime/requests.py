@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from pydantic import Field
 
 from peirce_contracts.calls import Reply
 from peirce_contracts.model import Model
+
+if TYPE_CHECKING:
+    from peirce_runtime.journal import Journal
 
 
 class Context(Protocol):
@@ -22,8 +25,9 @@ class Context(Protocol):
     async def cache(self, entries: Mapping[str, tuple[bytes, Sequence[str]]]) -> None:
         """Keep derived bytes by key, each with the ids of the sources it derives from."""
 
-    async def notices(self) -> list[str]:
-        """The envelopes of the stream that records what happened to sources, as JSON text."""
+    @property
+    def journal(self) -> "Journal":
+        """For the runtime's own requests, which read or write other streams."""
 
 
 class Request(Model):

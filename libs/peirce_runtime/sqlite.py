@@ -154,7 +154,7 @@ class SqliteStore:
                     )
                     return
                 db.execute("DELETE FROM content WHERE id = ?", (content_id,))
-            self._empty_wal()
+            self._scrub()
 
         await self._run(write)
 
@@ -167,6 +167,9 @@ class SqliteStore:
             "SELECT id, run FROM tags JOIN content USING (id) WHERE tag = ?", tag
         )
 
+    async def forbid(self, tag: str) -> None:
+        await self._rows("INSERT OR IGNORE INTO forbidden VALUES (?)", tag)
+
     async def erase(self, tag: str) -> None:
         def write() -> None:
             with self._transaction() as db:
@@ -174,12 +177,13 @@ class SqliteStore:
                 db.execute(
                     "DELETE FROM content WHERE id IN (SELECT id FROM tags WHERE tag = ?)", (tag,)
                 )
-            self._empty_wal()
+            self._scrub()
 
         await self._run(write)
 
-    def _empty_wal(self) -> None:
-        """`secure_delete` zeroes freed pages, but their old images stay in the write-ahead log."""
+    def _scrub(self) -> None:
+        """`secure_delete` misses copies left by page splits and in the write-ahead log."""
+        self._db.execute("VACUUM")
         if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise sqlite3.OperationalError("another process is reading it, so erase again")
 

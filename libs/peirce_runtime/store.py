@@ -42,21 +42,25 @@ class Content:
     request: str | None = None
 
 
-class Store(Protocol):
-    async def append(self, commit: Commit) -> None:
-        """Write durably, or raise ConflictError."""
+class Reader(Protocol):
+    """Enough to fold or replay a run. A bundle is one too."""
 
     async def read(self, run: str, after: int = 0, limit: int = 5000) -> list[str]:
         """The JSON text of the events that follow seq `after`, in order: `limit` at most."""
+
+    async def get(self, ids: Sequence[str]) -> dict[str, Content]:
+        """Those that exist. Their `tags` need not be loaded."""
+
+
+class Store(Reader, Protocol):
+    async def append(self, commit: Commit) -> None:
+        """Write durably, or raise ConflictError."""
 
     async def heads(self) -> dict[str, int]:
         """The last seq of every stream."""
 
     async def put(self, contents: Sequence[Content]) -> set[str]:
         """Store what isn't there yet. Returns the ids refused for a forbidden tag."""
-
-    async def get(self, ids: Sequence[str]) -> dict[str, Content]:
-        """Those that exist. Their `tags` are not loaded."""
 
     async def tags(self, ids: Sequence[str]) -> dict[str, list[str]]: ...
 
@@ -68,8 +72,11 @@ class Store(Protocol):
     async def tagged(self, tag: str) -> list[tuple[str, str]]:
         """The id and run of all content with this tag."""
 
+    async def forbid(self, tag: str) -> None:
+        """Refuse new content with this tag, for ever."""
+
     async def erase(self, tag: str) -> None:
-        """Forbid the tag for ever, then delete its content, leaving no copy in free space."""
+        """Forbid the tag, then delete its content, leaving no copy in free space."""
 
     async def acquire(self, name: str, owner: str, seconds: float) -> bool:
         """Take or renew a lease, unless another owner holds it."""

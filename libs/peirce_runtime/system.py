@@ -23,6 +23,7 @@ class System:
     bus: Bus
     journal: Journal
     embedded: bool
+    home: Path | None = None
 
 
 @asynccontextmanager
@@ -42,7 +43,7 @@ async def embedded(
     bus = InProcessBus(workers)
     journal = Journal(store, bus.publish)
     try:
-        yield System(store, bus, journal, embedded=True)
+        yield System(store, bus, journal, embedded=True, home=home)
     finally:
         await bus.close()
         await store.close()

@@ -77,3 +77,10 @@ def library(state: State) -> Library:
 def _path(state: State, origin: int) -> str | None:
     event = state.facts[origin - 1].event
     return event.content.path if isinstance(event, FileAdded) and event.content else None
+
+
+def copies(state: State, source_id: str) -> set[str]:
+    """The sources that were merged with this one as the same paper."""
+    known = library(state).known
+    doi = known[source_id].document.doi
+    return {source.id for source in known.values() if doi and source.document.doi == doi}

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from peirce_contracts.events.runs import CallRecorded, RunFailed, WarningRaised
-from peirce_contracts.results.runs import RunError, RunUsage, Spend
+from peirce_contracts.events.audit import ConclusionChanged
+from peirce_contracts.events.runs import CallRecorded, RunFailed, RunForked, WarningRaised
+from peirce_contracts.results.runs import Change, RunError, RunUsage, Spend
 from peirce_contracts.settings.base import RunSettings
 from peirce_models.choice import engine_of
 from peirce_runtime.budget import OVER_BUDGET
+from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import State
 from peirce_views.library import library
 
@@ -30,16 +32,35 @@ def run_fields(state: State, warnings: Sequence[str] = ()) -> dict[str, Any]:
         "error": _error(state),
         "settings": state.started.settings,
         "sources": list(library(state).rows),
+        "forked_from": next((fact.event.parent for fact in state.all(RunForked)), None),
+        "changes": changes(state),
     }
+
+
+def changes(state: State, after: int = 0) -> list[Change]:
+    return [
+        Change(
+            seq=fact.seq,
+            name=name,
+            before=fact.event.before.get(name),
+            after=value,
+            causes=list(fact.event.causes),
+        )
+        for fact in state.all(ConclusionChanged)
+        if fact.seq > after
+        for name, value in fact.event.after.items()
+    ]
 
 
 def usage(state: State) -> RunUsage:
     calls = [fact.event for fact in state.all(CallRecorded) if fact.event.failure != OVER_BUDGET]
     stages: dict[str, list[CallRecorded]] = {}
     for call in calls:
-        stages.setdefault(call.stage, []).append(call)
+        if call.kind != LookUpNotices.kind:
+            stages.setdefault(call.stage, []).append(call)
     return RunUsage(
-        **_spend(calls).model_dump(), stages={name: _spend(own) for name, own in stages.items()}
+        **_spend([call for call in calls if call.usage.model]).model_dump(),
+        stages={name: _spend(own) for name, own in stages.items()},
     )
 
 

@@ -1,11 +1,13 @@
 """The aggregator's stages."""
 
-from peirce_aggregator import completion
+from peirce_aggregator import completion, notices
 from peirce_runtime.service import Service
 
 service = Service(
     "aggregator",
     [
+        notices.CARRY,
+        notices.NOTICES,
         completion.COMPLETE,
     ],
 )

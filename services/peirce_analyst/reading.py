@@ -55,4 +55,4 @@ def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 READ = Stage(
     name="read", after=lambda state: (), due=files, request=read_file, decide=record_sources
 )
-LIBRARY = Stage(name="library", after=lambda state: ("read",), decide=require_a_source)
+LIBRARY = Stage(name="library", after=lambda state: ("notices",), decide=require_a_source)

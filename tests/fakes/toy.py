@@ -36,7 +36,7 @@ class Square(Request):
         return 1.0
 
     async def perform(self, context):
-        return Reply(value=self.item**2, usage=Usage(output_tokens=1, usd=0.25))
+        return Reply(value=self.item**2, usage=Usage(model="toy", output_tokens=1, usd=0.25))
 
 
 def total(state, task, reply):

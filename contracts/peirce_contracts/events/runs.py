@@ -1,6 +1,6 @@
 """The life of a run, and the runtime's own records."""
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.event import Event
@@ -45,12 +45,26 @@ class StageFinished(Event):
         return self.stage
 
 
+class RunForked(Event):
+    """The run took its inputs from `parent` at `head`, whose conclusion was `conclusion`."""
+
+    type = "peirce.run.forked"
+
+    parent: str
+    head: str
+    conclusion: dict[str, JsonValue] = Field(default_factory=dict)
+
+
 class RunCompleted(Event):
-    """The result is up to date with every input. A later input reopens the run."""
+    """The result is up to date with every input. A later input reopens the run.
+
+    `conclusion` is the result in outline: labels, ids and numbers.
+    """
 
     type = "peirce.run.completed"
 
     job: str
+    conclusion: dict[str, JsonValue] = Field(default_factory=dict)
 
 
 class RunFailed(Event):

@@ -2,6 +2,7 @@
 
 from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
+from peirce_contracts.events.audit import doi_tag
 from peirce_contracts.model import Model
 
 
@@ -36,7 +37,9 @@ class SourceRead(Event):
         return self.source_id
 
     def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
+        """The DOI's tag lets a notice find every copy of the paper."""
+        doi = self.content.doi if self.content else None
+        return (self.source_id, doi_tag(doi)) if doi else (self.source_id,)
 
 
 class Unreadable(Model):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from peirce_contracts.documents import Extent, Standing
 from peirce_contracts.model import Model
@@ -43,12 +43,24 @@ class Spend(Model):
 
 
 class RunUsage(Spend):
+    """The totals count calls to models. `stages` also has those to readers and search engines."""
+
     stages: dict[str, Spend] = Field(default_factory=dict)
 
 
 class RunError(Model):
     code: str
     message: str
+
+
+class Change(Model):
+    """One part of the conclusion changed at event `seq`, after inputs of the kinds in `causes`."""
+
+    seq: int
+    name: str
+    before: JsonValue
+    after: JsonValue
+    causes: list[str]
 
 
 class RunResult(Model):
@@ -66,6 +78,8 @@ class RunResult(Model):
     error: RunError | None = None
     settings: dict[str, Value]
     sources: list[SourceRow]
+    forked_from: str | None = None
+    changes: list[Change] = Field(default_factory=list)
 
 
 class RunSummary(Model):

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports import integration
+from peirce_gateway.reports.changes import history
 from peirce_gateway.reports.plain import count, line
 
 REPORTS: dict[str, Callable[[Any, Console], None]] = {
@@ -40,4 +41,4 @@ def provenance(result: RunResult) -> list[tuple[str, str]]:
         ("Run", result.run_id),
         ("Head", result.head),
     ]
-    return [(label, text) for label, text in lines if text]
+    return [*history(result), *((label, text) for label, text in lines if text)]

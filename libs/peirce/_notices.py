@@ -1,0 +1,122 @@
+"""Retracting and erasing a source, in every run that uses it."""
+
+import asyncio
+import secrets
+
+from peirce._core import POLL_SECONDS, Core, required
+from peirce_contracts.errors import NotFoundError, PeirceError
+from peirce_contracts.events.audit import (
+    SOURCE_STREAM,
+    NoticeCarried,
+    NoticeDetails,
+    NoticePosted,
+    doi_tag,
+)
+from peirce_contracts.results.audit import AffectedRun, Receipt
+from peirce_runtime.notices import notice_key
+from peirce_runtime.service import Task
+from peirce_runtime.state import Fact
+from peirce_views.library import copies, library
+from peirce_views.runs import changes
+
+OUT_OF_REACH = [
+    "Backups of the log, and a MongoDB replica set's oplog until it rolls over.",
+    "Bundles and reports that were exported earlier.",
+    "Whatever outside consumers, model providers and search engines were sent or have kept.",
+    "The original files, and their names and paths, which stay in the runs.",
+    "The source's id, a plain hash of its content: who holds the document can tell it was used.",
+]
+
+
+class Notices(Core):
+    async def retract(self, source_id: str, reason: str, wait: bool = True) -> Receipt:
+        """The source, and any with its DOI, stops counting in every run, now and later."""
+        details = NoticeDetails(reason=required("reason", reason))
+        source_ids, doi = await self._copies(source_id)
+        notice = NoticePosted(
+            kind="retraction", source_ids=source_ids, doi_tag=doi, content=details
+        )
+        return await self._post(notice, wait)
+
+    async def erase(self, source_id: str, wait: bool = True) -> Receipt:
+        """Delete the source's text, its duplicates' and all that derives from them, for good."""
+        store = self._system.store
+        stream = await self._system.journal.state(SOURCE_STREAM)
+        for fact in reversed(stream.all(NoticePosted)):
+            if fact.event.kind == "erasure" and source_id in fact.event.source_ids:
+                if str(fact.seq) in stream.latest(NoticeCarried):
+                    return await self._receipt(fact, wait)
+                return await self._post(fact.event, wait)
+        source_ids, _ = await self._copies(source_id)
+        # Forbidden first, so that nothing can join the list once it is made.
+        for one in source_ids:
+            await store.forbid(one)
+        contents = sorted({pair for one in source_ids for pair in await store.tagged(one)})
+        details = NoticeDetails(contents=tuple(contents))
+        return await self._post(
+            NoticePosted(kind="erasure", source_ids=source_ids, content=details), wait
+        )
+
+    async def _copies(self, source_id: str) -> tuple[tuple[str, ...], str | None]:
+        """The source and those that some run found to be the same paper, and its DOI's tag."""
+
+        found, doi = {source_id}, None
+        runs = {run for _, run in await self._system.store.tagged(source_id)}
+        known = False
+        for run in sorted(runs - {"", SOURCE_STREAM}):
+            state = await self._system.journal.state(run)
+            if source := library(state).known.get(source_id):
+                known = True
+                found |= copies(state, source_id)
+                doi = doi_tag(source.document.doi) if source.document.doi else None
+        if not known:
+            raise NotFoundError(
+                f"No run holds a source with the id {source_id!r}. `peirce explain RUN` shows ids."
+            )
+        return (source_id, *sorted(found - {source_id})), doi
+
+    async def _post(self, notice: NoticePosted, wait: bool) -> Receipt:
+        journal, key = self._system.journal, f"command#{secrets.token_hex(8)}"
+        await journal.commit(SOURCE_STREAM, key, lambda state: [notice], self._author)
+        stream = await journal.state(SOURCE_STREAM)
+        fact = next(f for f in stream.all(NoticePosted) if f.envelope.taskkey == key)
+        carrying = Task("carry", str(fact.seq), fact.seq).key
+        polls = 0
+        while not (stream := await journal.state(SOURCE_STREAM)).settled(carrying):
+            if (polls := polls + 1) % 20 == 0:
+                await self._system.bus.wake(SOURCE_STREAM)
+            await self._system.bus.changed(SOURCE_STREAM, POLL_SECONDS)
+        if str(fact.seq) not in stream.latest(NoticeCarried):
+            raise PeirceError(f"The {notice.kind} did not reach every run. Give the command again.")
+        return await self._receipt(fact, wait)
+
+    async def _receipt(self, fact: Fact[NoticePosted], wait: bool) -> Receipt:
+        notice = fact.event
+        stream = await self._system.journal.state(SOURCE_STREAM)
+        runs = stream.latest(NoticeCarried)[str(fact.seq)].event.runs
+        erased = notice.kind == "erasure"
+        return Receipt(
+            action="erased" if erased else "retracted",
+            source_id=notice.source_ids[0],
+            source_ids=list(notice.source_ids),
+            by=fact.envelope.actor,
+            time=fact.envelope.time,
+            runs=list(runs),
+            affected=await asyncio.gather(*(self._affected(run, fact, wait) for run in runs)),
+            deleted=len(notice.content.contents) if notice.content else 0,
+            out_of_reach=OUT_OF_REACH if erased else [],
+        )
+
+    async def _affected(self, run: str, notice: Fact[NoticePosted], wait: bool) -> AffectedRun:
+        if wait:
+            await self.wait(run)
+        state = await self._system.journal.state(run)
+        key = notice_key(notice)
+        told = next((f.seq for f in state.facts if f.envelope.taskkey == key), state.seq)
+        return AffectedRun(
+            run_id=run,
+            job=state.job,
+            status=state.status,
+            head=state.head,
+            changes=changes(state, after=told),
+        )
