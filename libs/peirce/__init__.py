@@ -16,9 +16,14 @@ from peirce_contracts.errors import NotFoundError as NotFoundError
 from peirce_contracts.errors import PeirceError as PeirceError
 from peirce_contracts.errors import UsageError as UsageError
 from peirce_contracts.results.integration import IntegrateResult as IntegrateResult
+from peirce_contracts.results.verify import VerifyResult as VerifyResult
+from peirce_views.evidence_graph import evidence_graph as evidence_graph
 
 logging.getLogger("peirce").addHandler(logging.NullHandler())
 
+verify = blocking(Client.verify)
+correct = blocking(Client.correct)
+vector_search = blocking(Client.vector_search)
 integrate = blocking(Client.integrate)
 runs = blocking(Client.runs)
 show = blocking(Client.show)

@@ -12,12 +12,14 @@ from peirce._looking import Looking
 from peirce._notices import Notices
 from peirce._replaying import Replaying
 from peirce._runs import Runs
+from peirce._verify import Verify
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
 
 
 class Client(
     Batch,
+    Verify,
     Integrate,
     Looking,
     Forking,

@@ -1,6 +1,6 @@
 """The analyst's stages."""
 
-from peirce_analyst import reading
+from peirce_analyst import claims, neighbours, reading, screening
 from peirce_runtime.service import Service
 
 service = Service(
@@ -8,5 +8,8 @@ service = Service(
     [
         reading.READ,
         reading.LIBRARY,
+        screening.SCREEN,
+        claims.CLAIMS,
+        neighbours.NEIGHBOURS,
     ],
 )

@@ -1,8 +1,11 @@
 """The verdict's stages."""
 
 from peirce_runtime.service import Service
+from peirce_verdict import counting
 
 service = Service(
     "verdict",
-    [],
+    [
+        counting.VERDICT,
+    ],
 )

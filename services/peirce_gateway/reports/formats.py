@@ -7,7 +7,7 @@ from typing import Any
 
 from peirce_contracts.errors import UsageError
 from peirce_contracts.results.runs import RunResult
-from peirce_gateway.reports import integration_markdown
+from peirce_gateway.reports import integration_markdown, verify_graph, verify_markdown, verify_table
 
 Render = Callable[[Any], str]
 
@@ -15,7 +15,12 @@ ANY_JOB: dict[str, Render] = {
     ".json": lambda result: result.model_dump_json(indent=2) + "\n",
 }
 BY_JOB: dict[str, dict[str, Render]] = {
-    "verify": {},
+    "verify": {
+        ".md": verify_markdown.document,
+        ".csv": verify_table.evidence_table,
+        ".graphml": verify_graph.graphml,
+        ".graph.json": verify_graph.node_link,
+    },
     "discover": {},
     "integrate": {
         ".md": integration_markdown.document,

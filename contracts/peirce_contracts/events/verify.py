@@ -1,0 +1,159 @@
+"""Screening, judgements, claims, edges and the verdict, and people's corrections of them."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from peirce_contracts.documents import Quote
+from peirce_contracts.event import Event
+from peirce_contracts.events.runs import Note
+from peirce_contracts.model import Model
+from peirce_contracts.readings import Comparator, Design, Finding, Stance
+
+Label = Literal["supported", "refuted", "contested", "insufficient"]
+GivenStance = Literal["supports", "refutes", "neutral"]
+
+
+class SourcesScreened(Event):
+    """`kept` has the similarity of each source to be judged. It is None when all of them are.
+
+    `over_limit` counts relevant sources that `judge_at_most` left out.
+    """
+
+    type = "peirce.sources.screened"
+
+    kept: dict[str, float] | None = None
+    over_limit: int = 0
+
+
+class Grounds(Model):
+    """`explanation` is a language model's, or else the cause of a failure."""
+
+    quotes: tuple[Quote, ...] = ()
+    effect: Quote | None = None
+    explanation: str | None = None
+
+
+class SourceJudged(Event):
+    """One source against the task's hypothesis. With a `failure`, the stance is `unjudged`."""
+
+    type = "peirce.source.judged"
+
+    source_id: str
+    stance: Stance
+    finding: Finding | None = None
+    confidence: float | None = None
+    comparator: Comparator | None = None
+    design: Design | None = None
+    denies_effect: bool = False
+    two_sided: bool = False
+    excerpted: bool = False
+    invented_quotes: int = 0
+    failure: str | None = None
+    content: Grounds | None = None
+
+    def subject(self) -> str:
+        return self.source_id
+
+    def derives_from(self) -> tuple[str, ...]:
+        return (self.source_id,)
+
+
+class StatedClaim(Model):
+    text: str
+    quote: Quote
+
+
+class StatedClaims(Model):
+    claims: tuple[StatedClaim, ...]
+
+
+class ClaimsExtracted(Event):
+    """`claim_ids` are in the order of `content.claims`."""
+
+    type = "peirce.claims.extracted"
+
+    source_id: str
+    claim_ids: tuple[str, ...] = ()
+    invented_quotes: int = 0
+    failure: str | None = None
+    content: StatedClaims | None = None
+
+    def subject(self) -> str:
+        return self.source_id
+
+    def derives_from(self) -> tuple[str, ...]:
+        return (self.source_id,)
+
+
+class NeighboursChosen(Event):
+    """For each claim, the claims of other studies whose fragments it is to be judged against."""
+
+    type = "peirce.neighbours.chosen"
+
+    neighbours: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    failure: str | None = None
+
+
+class EdgeJudged(Event):
+    """The fragment that claim `neighbour_id` came from, as the premise for claim `claim_id`."""
+
+    type = "peirce.edge.judged"
+
+    edge_id: str
+    claim_id: str
+    neighbour_id: str
+    stance: Stance
+    confidence: float | None = None
+    failure: str | None = None
+
+    def subject(self) -> str:
+        return self.edge_id
+
+
+class VerdictReached(Event):
+    """`supporting` and `refuting` name the source that cast each study's vote."""
+
+    type = "peirce.verdict.reached"
+
+    label: Label
+    supports: int
+    refutes: int
+    sparse: bool
+    supporting: tuple[str, ...] = ()
+    refuting: tuple[str, ...] = ()
+
+
+class StanceCorrected(Event):
+    """A person overrode a source's stance. No stance withdraws the correction."""
+
+    type = "peirce.stance.corrected"
+    revises = True
+
+    source_id: str
+    stance: GivenStance | None
+    content: Note | None = None
+
+    def subject(self) -> str:
+        return self.source_id
+
+    def derives_from(self) -> tuple[str, ...]:
+        return (self.source_id,)
+
+
+class EdgeCorrected(Event):
+    """A person overrode an edge between these sources. No stance withdraws the correction."""
+
+    type = "peirce.edge.corrected"
+    revises = True
+
+    edge_id: str
+    source_ids: tuple[str, ...]
+    stance: GivenStance | None
+    content: Note | None = None
+
+    def subject(self) -> str:
+        return self.edge_id
+
+    def derives_from(self) -> tuple[str, ...]:
+        return self.source_ids

@@ -1,0 +1,123 @@
+"""Judges each claim against the nearest findings of other studies."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from peirce_challenger.stance import CONFIDENCE, Certainty
+from peirce_contracts.calls import Reply
+from peirce_contracts.event import Event
+from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen
+from peirce_contracts.readings import Stance
+from peirce_models.ask import Prompt, evidence
+from peirce_models.local.requests import Entail, Entailments
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.state import State, derived
+from peirce_views.claims import Extracted, edge_id, extracted, short_id
+
+_STATISTICS = re.compile(r"\s*(?:\((?=[^()]*\d)[^()]*\)|\[(?=[^\[\]]*\d)[^\[\]]*\])")
+
+
+class EdgeReading(BaseModel):
+    source_id: str = Field(description="The id of the passage, such as S1.")
+    relation: Literal["supports", "refutes", "neutral"]
+    confidence: Certainty
+
+
+class EdgesReply(BaseModel):
+    """How each passage bears on the claim."""
+
+    passages: list[EdgeReading]
+
+
+EDGES_PROMPT = Prompt("peirce_challenger", "edges", EdgesReply, max_tokens=2000)
+
+
+@derived(NeighboursChosen)
+def comparisons(state: State) -> dict[str, tuple[str, tuple[str, ...]]]:
+    """By task subject. A claim whose neighbours stay the same keeps its subject, and its task."""
+    chosen = state.last(NeighboursChosen)
+    return {
+        f"{claim}-{short_id('n', *sorted(others))}": (claim, tuple(sorted(others)))
+        for claim, others in (sorted(chosen.event.neighbours.items()) if chosen else ())
+    }
+
+
+def due(state: State) -> list[tuple[str, int]]:
+    claims = extracted(state)
+    return [
+        (subject, claims[claim].seq)
+        for subject, (claim, _) in comparisons(state).items()
+        if claim in claims
+    ]
+
+
+def _compared(state: State, task: Task) -> tuple[Extracted, list[Extracted]]:
+    claims = extracted(state)
+    claim, others = comparisons(state)[task.subject]
+    return claims[claim], [claims[other] for other in others if other in claims]
+
+
+def without_statistics(sentence: str) -> str:
+    """Two studies never have the same numbers, and NLI takes that for a contradiction."""
+    return " ".join(_STATISTICS.sub("", _STATISTICS.sub("", sentence)).split()) or sentence
+
+
+def ask(state: State, task: Task) -> Request | None:
+    claim, others = _compared(state, task)
+    model, sources = state.model_for("edges"), tuple(c.source_id for c in (claim, *others))
+    if not others:
+        return None
+    if model == "local":
+        nli_hypothesis = without_statistics(claim.text)
+        pairs = tuple((without_statistics(other.quote.text), nli_hypothesis) for other in others)
+        return Entail(pairs=pairs, sources=sources)
+    return EDGES_PROMPT.ask(
+        model=model,
+        sources=sources,
+        claim=evidence(claim.text, tag="claim"),
+        passages="\n".join(
+            evidence(other.quote.text, id=f"S{n}", summary=other.text)
+            for n, other in enumerate(others, 1)
+        ),
+    )
+
+
+def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    claim, others = _compared(state, task)
+    answers = _answers(state.model_for("edges"), reply)
+    cause = reply.failure.code if reply.failure else "invalid_reply"
+    events = []
+    for number, other in enumerate(others, 1):
+        stance, confidence = answers.get(f"S{number}", ("unjudged", None))
+        events.append(
+            EdgeJudged(
+                edge_id=edge_id(other.id, claim.id),
+                claim_id=claim.id,
+                neighbour_id=other.id,
+                stance=stance,
+                confidence=confidence,
+                failure=cause if stance == "unjudged" else None,
+            )
+        )
+    return events
+
+
+def _answers(model: str, reply: Reply) -> dict[str, tuple[Stance, float | None]]:
+    if reply.value is None:
+        return {}
+    if model == "local":
+        pairs = reply.read(Entailments).pairs
+        return {f"S{n}": (pair.label, pair.confidence) for n, pair in enumerate(pairs, 1)}
+    return {
+        said.source_id.strip().upper(): (said.relation, CONFIDENCE[said.confidence])
+        for said in reversed(reply.read(EdgesReply).passages)
+    }
+
+
+EDGES = Stage(
+    name="edges", after=in_jobs(verify=("neighbours",)), due=due, request=ask, decide=record
+)
