@@ -112,11 +112,29 @@ def integrate_result(state: State) -> IntegrateResult:
     supplied = state.last(HypothesesSupplied)
     given = (supplied and supplied.event.content) or IntegrationInput()
     return IntegrateResult(
-        **run_fields(state, integration_warnings(state)),
+        **run_fields(state, [*_input_warnings(given), *integration_warnings(state)]),
         question=given.question,
         hypotheses=list(given.hypotheses),
         integration=integration(state),
     )
+
+
+def _input_warnings(given: IntegrationInput) -> list[str]:
+    out = {h.id for h in given.hypotheses if h.verdict not in ("pass", "borderline")}
+    kept = [h for h in given.hypotheses if h.id not in out]
+    needy = {e.from_hypothesis_id for e in given.dependencies or () if e.to_hypothesis_id in out}
+    lists = {
+        "Left out, since they are not rated pass or borderline": out,
+        "These need a hypothesis that was left out, and that dependency is not shown": needy - out,
+        "With no mechanism or no prediction to compare, these will seldom join a cluster": {
+            h.id for h in kept if len(kept) > 1 and not (h.mechanism and h.prediction)
+        },
+    }
+    return [
+        f"{text}: {', '.join(sorted(ids)[:10])}{f' and {len(ids) - 10} more' * (len(ids) > 10)}."
+        for text, ids in lists.items()
+        if ids
+    ]
 
 
 def _coverage(state: State) -> QueryCoverage | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from peirce_contracts.results.integration import (
@@ -42,6 +41,7 @@ def headline(result: IntegrateResult) -> str:
 def print_integration(integration: Integration | None, titles: Titles, console: Console) -> None:
     if integration is None:
         return
+    console.print()
     _heading(console, "INTEGRATED THEORIES")
     theories = {theory.cluster_id: theory for theory in integration.integrated_theories}
     needs = needs_of(integration.dependencies)
@@ -149,7 +149,7 @@ def _coverage(console: Console, coverage: QueryCoverage) -> None:
 
 
 def _heading(console: Console, text: str) -> None:
-    console.print(Text(f"\n{'=' * 40}\n  {text}\n{'=' * 40}\n", style="bold"))
+    console.print(Text(f"{'=' * 40}\n  {text}\n{'=' * 40}\n", style="bold"))
 
 
 def _list(console: Console, title: str, items: Sequence[str], *, numbered: bool = False) -> None:
@@ -165,11 +165,10 @@ def _list(console: Console, title: str, items: Sequence[str], *, numbered: bool 
 
 
 def _rows(console: Console, rows: Sequence[tuple[str, str]], style: str = "") -> None:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(no_wrap=True, style=style)
-    table.add_column(overflow="fold")
+    indent = max(len(head) for head, _ in rows) + 1
     for head, text in rows:
-        if text:
-            table.add_row(Text(head), Text(line(text)))
-    console.print(table)
+        wrapped = Text(line(text)).wrap(console, max(20, console.width - indent)) if text else ()
+        for number, part in enumerate(wrapped):
+            margin = ("" if number else head).ljust(indent)
+            console.print(Text.assemble((margin, style), part.plain.rstrip()), soft_wrap=True)
     console.print()

@@ -111,9 +111,9 @@ def _name(members: Sequence[Candidate], criterion: Criterion) -> str:
 
 def _rationale(size: int, chain: bool, cohesion: float, shared: dict[Criterion, float]) -> str:
     cause = "Strong dependencies join" if chain else "Their similarity joins"
+    mechanism, source, prediction, target = shared.values()
     return (
         f"{cause} these {size} hypotheses. Mean similarity is {cohesion:.2f}: mechanisms overlap "
-        f"{shared['shared-mechanism']:.2f} and predictions {shared['complementary-predictions']:.2f}"
-        f"; {shared['shared-source-domain']:.0%} of pairs share a source domain and "
-        f"{shared['shared-target-domain']:.0%} a target domain."
+        f"{mechanism:.2f} and predictions {prediction:.2f}; {source:.0%} of pairs share a source "
+        f"domain and {target:.0%} a target domain."
     )

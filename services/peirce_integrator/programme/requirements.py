@@ -10,20 +10,14 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.integration import Requirements, RequirementsListed
 from peirce_contracts.results.integration import Requirement
 from peirce_integrator.programme import steps
-from peirce_integrator.programme.keywords import STOP_WORDS, keywords
 from peirce_models.ask import Prompt, evidence
+from peirce_models.local.questions import requirements_of
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.integration import eligible
 
 MOST = 10
-_JOINT = re.compile(
-    r"[;:?!]|[.,](?!\d)|\b(?:and|while|whilst|without|but|that|which|so as to|in order to"
-    r"|based on|by using|using|despite|as well as)\b",
-    re.IGNORECASE,
-)
-_OPENERS = STOP_WORDS - {"no", "not"} | {"find", "want", "need", "might", "please", "one"}
 
 
 class Need(BaseModel):
@@ -36,27 +30,6 @@ class QuestionRequirements(BaseModel):
 
 
 PROMPT = Prompt("peirce_integrator.programme", "requirements", QuestionRequirements, 2500)
-
-
-def phrases(question: str) -> list[str]:
-    """Verbatim parts of the question. One of a single keyword stays with its neighbour."""
-    joints = list(_JOINT.finditer(question))
-    # "Without" is part of what follows it: dropping it would reverse the requirement.
-    starts = [0, *(j.start() if j[0].lower() == "without" else j.end() for j in joints)]
-    spans: list[tuple[int, int]] = []
-    for start, end in zip(starts, [*(j.start() for j in joints), len(question)], strict=True):
-        while (word := re.match(r"\s*([\w'’]+)\s", question[start:end])) and (
-            word[1].lower().replace("’", "'") in _OPENERS
-        ):
-            start += word.end()
-        size = len(keywords(question[start:end]))
-        if size and spans and 1 in (size, len(keywords(question[slice(*spans[-1])]))):
-            spans[-1] = (spans[-1][0], end)
-        elif size:
-            spans.append((start, end))
-    if len(spans) > MOST:
-        spans[MOST - 1 :] = [(spans[MOST - 1][0], spans[-1][1])]
-    return [question[start:end].strip() for start, end in spans] or [question]
 
 
 def due(state: State) -> Iterable[tuple[str, int]]:
@@ -88,7 +61,7 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 def _extracted(question: str, reply: Reply) -> tuple[Requirement, ...]:
     if reply.value is None:
-        needs = [Need(description=phrase, quote=phrase) for phrase in phrases(question)]
+        needs = [Need(description=phrase, quote=phrase) for phrase in requirements_of(question)]
     else:
         needs = reply.read(QuestionRequirements).requirements
     distinct = {need.description.casefold(): need for need in needs if need.description}

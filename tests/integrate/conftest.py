@@ -1,0 +1,16 @@
+import pytest
+
+from peirce_models.remote import attempts, breaker
+from tests.fakes.claude import FakeClaude
+
+
+@pytest.fixture(autouse=True)
+def _quick_retries(monkeypatch):
+    monkeypatch.setattr(attempts, "BACKOFF", 0.001)
+    breaker.breaker_for.cache_clear()
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    with FakeClaude() as server:
+        yield server.install(monkeypatch)
