@@ -38,7 +38,7 @@ class Runs(Core):
                 return
             await self._system.bus.changed(run, POLL_SECONDS)
 
-    async def resume(self, run: str) -> RunResult:
+    async def resume(self, run: str, wait: bool = True) -> RunResult:
         """Finish a run that was interrupted, failed or was cancelled. Nothing is paid twice."""
 
         def decide(state: State) -> Sequence[Event]:
@@ -47,7 +47,7 @@ class Runs(Core):
         run = (await self._state(run)).run
         if not await self._command(run, decide):
             await self._system.bus.wake(run)
-        return await self.wait(run)
+        return await (self.wait(run) if wait else self.show(run))
 
     async def cancel(self, run: str) -> RunResult:
         """Stop a run that is running. What it has found so far stays."""
