@@ -16,6 +16,7 @@ from peirce_contracts.errors import NotFoundError as NotFoundError
 from peirce_contracts.errors import PeirceError as PeirceError
 from peirce_contracts.errors import UsageError as UsageError
 from peirce_contracts.results.integration import IntegrateResult as IntegrateResult
+from peirce_contracts.results.runs import SourceList as SourceList
 from peirce_contracts.results.verify import VerifyResult as VerifyResult
 from peirce_views.evidence_graph import evidence_graph as evidence_graph
 
@@ -25,6 +26,8 @@ verify = blocking(Client.verify)
 correct = blocking(Client.correct)
 vector_search = blocking(Client.vector_search)
 integrate = blocking(Client.integrate)
+sources = blocking(Client.sources)
+queue_searches = blocking(Client.queue_searches)
 runs = blocking(Client.runs)
 show = blocking(Client.show)
 progress = blocking(Client.progress)
@@ -41,3 +44,4 @@ replay = blocking_replay
 export = blocking(Client.export)
 import_bundle = blocking(Client.import_bundle)
 fork = blocking(Client.fork)
+explain = blocking(Client.explain)

@@ -55,12 +55,7 @@ class Core:
 
     async def show(self, run: str, at: int | None = None) -> RunResult:
         """The run's result as it stands, or as it stood at event `at`. It causes no work."""
-        state = await self._state(run)
-        if at is None:
-            return result(state)
-        if not 1 <= at <= state.seq:
-            raise UsageError(f"Run {state.run} has events 1 to {state.seq}; there is no {at}.")
-        return result(await fold(self._system.store, State(state.run), at))
+        return result(await self._state_at(run, at))
 
     async def wait(self, run: str, timeout: float | None = None) -> RunResult:
         """The result once no work is left, or as it stands after `timeout` seconds."""
@@ -117,6 +112,14 @@ class Core:
         key = f"command#{secrets.token_hex(8)}"
         run = (await self._state(run)).run
         return await self._system.journal.commit(run, key, decide, self._author)
+
+    async def _state_at(self, run: str, at: int | None) -> State:
+        state = await self._state(run)
+        if at is None:
+            return state
+        if not 1 <= at <= state.seq:
+            raise UsageError(f"Run {state.run} has events 1 to {state.seq}; there is no {at}.")
+        return await fold(self._system.store, State(state.run), at)
 
     async def _state(self, run: str) -> State:
         """The state of the run with this id, or with the only id that starts so."""

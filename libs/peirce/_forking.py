@@ -61,7 +61,7 @@ class Forking(Core):
         return await (self.wait(child) if wait else self.show(child))
 
     async def _inherit(self, parent: State, child: str) -> None:
-        """Copy the recordings that the child would not find by itself, such as those of searches."""
+        """Copy the recordings that the child would not find itself, such as those of searches."""
         store = self._system.store
         calls = {
             fact.event.request: fact

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 
 from peirce._core import POLL_SECONDS, Core, required
-from peirce_contracts.errors import NotFoundError, PeirceError
+from peirce_contracts.errors import NotFoundError, PeirceError, UsageError
 from peirce_contracts.events.audit import (
     SOURCE_STREAM,
     NoticeCarried,
@@ -12,13 +12,16 @@ from peirce_contracts.events.audit import (
     NoticePosted,
     doi_tag,
 )
+from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.results.audit import AffectedRun, Receipt
+from peirce_runtime.folding import pages
 from peirce_runtime.notices import notice_key
 from peirce_runtime.service import Task
 from peirce_runtime.state import Fact
 from peirce_views.library import copies, library
 from peirce_views.runs import changes
 
+SHORTEST_ID, ID_LENGTH = 8, 20
 OUT_OF_REACH = [
     "Backups of the log, and a MongoDB replica set's oplog until it rolls over.",
     "Bundles and reports that were exported earlier.",
@@ -32,7 +35,7 @@ class Notices(Core):
     async def retract(self, source_id: str, reason: str, wait: bool = True) -> Receipt:
         """The source, and any with its DOI, stops counting in every run, now and later."""
         details = NoticeDetails(reason=required("reason", reason))
-        source_ids, doi = await self._copies(source_id)
+        source_ids, doi = await self._copies(await self._source_id(source_id))
         notice = NoticePosted(
             kind="retraction", source_ids=source_ids, doi_tag=doi, content=details
         )
@@ -40,7 +43,7 @@ class Notices(Core):
 
     async def erase(self, source_id: str, wait: bool = True) -> Receipt:
         """Delete the source's text, its duplicates' and all that derives from them, for good."""
-        store = self._system.store
+        store, source_id = self._system.store, await self._source_id(source_id)
         stream = await self._system.journal.state(SOURCE_STREAM)
         for fact in reversed(stream.all(NoticePosted)):
             if fact.event.kind == "erasure" and source_id in fact.event.source_ids:
@@ -56,6 +59,20 @@ class Notices(Core):
         return await self._post(
             NoticePosted(kind="erasure", source_ids=source_ids, content=details), wait
         )
+
+    async def _source_id(self, given: str) -> str:
+        """Reports shorten ids, so the start of one will do if it fits no other."""
+        store = self._system.store
+        if not SHORTEST_ID <= len(given) < ID_LENGTH:
+            return given
+        found: set[str] = set()
+        for run in await store.heads():
+            async for page in pages(store, run):
+                read = (envelope.subject for envelope in page if envelope.type == SourceRead.type)
+                found |= {one for one in read if one and one.startswith(given)}
+        if len(found) > 1:
+            raise UsageError(f"{given!r} starts several ids: {', '.join(sorted(found))}.")
+        return found.pop() if found else given
 
     async def _copies(self, source_id: str) -> tuple[tuple[str, ...], str | None]:
         """The source and those that some run found to be the same paper, and its DOI's tag."""

@@ -12,7 +12,6 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import IntegrityError, NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import DIGEST_PREFIX, SOURCE_STREAM, NoticePosted, SourceErased
-from peirce_contracts.events.runs import CallRecorded
 from peirce_contracts.results.audit import BundleInfo, Difference, ReplayReport
 from peirce_runtime.bundle import Bundle, write_bundle
 from peirce_runtime.folding import PAGE
@@ -23,6 +22,7 @@ from peirce_runtime.signing import parse_signer, signing_key
 from peirce_runtime.state import State
 from peirce_runtime.store import Commit, ConflictError, Content, Reader
 from peirce_views.conclusions import conclusion
+from peirce_views.runs import versions
 
 File = str | os.PathLike[str] | BinaryIO
 
@@ -156,10 +156,6 @@ async def _replay(log: Reader, run: str, head: str | None) -> ReplayReport:
     except IntegrityError as error:
         return _broken(run, error)
     state = found.state
-    versions: dict[str, set[str]] = {}
-    for call in (fact.event for fact in state.all(CallRecorded)):
-        named = " ".join(filter(None, [call.usage.model, call.request_version]))
-        versions.setdefault(call.kind, set()).add(named)
     return ReplayReport(
         run_id=run,
         job=state.job,
@@ -173,7 +169,7 @@ async def _replay(log: Reader, run: str, head: str | None) -> ReplayReport:
         head=chain.head,
         pinned_at=chain.pinned_at,
         code_version=state.started.code_version if state.job else None,
-        versions={kind: sorted(names) for kind, names in versions.items()},
+        versions=versions(state),
         conclusion=conclusion(state),
     )
 

@@ -10,9 +10,11 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import RunCancelled, RunResumed
+from peirce_contracts.results.audit import Explanation
 from peirce_contracts.results.runs import RunResult, RunSummary
 from peirce_runtime.folding import pages
 from peirce_runtime.state import State
+from peirce_views.explanation import explanation
 from peirce_views.summaries import summaries
 
 
@@ -37,6 +39,10 @@ class Runs(Core):
             if not running:
                 return
             await self._system.bus.changed(run, POLL_SECONDS)
+
+    async def explain(self, run: str, at: int | None = None) -> Explanation:
+        """Why the run concluded as it did, down to quotes and file hashes. It causes no work."""
+        return explanation(await self._state_at(run, at))
 
     async def resume(self, run: str, wait: bool = True) -> RunResult:
         """Finish a run that was interrupted, failed or was cancelled. Nothing is paid twice."""

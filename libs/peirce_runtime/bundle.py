@@ -79,7 +79,7 @@ async def write_bundle(
 
 
 class Bundle:
-    """A bundle whose chain, contents and signature hold. It is read as a store is, from the file."""
+    """A bundle whose chain, contents and signature hold. It reads like a store, from the file."""
 
     def __init__(self, file: BinaryIO, signer: str | None = None) -> None:
         self._file = file

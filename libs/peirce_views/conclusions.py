@@ -6,6 +6,7 @@ from typing import Any
 from peirce_contracts.results.discover import DiscoverResult
 from peirce_contracts.results.integration import IntegrateResult, Integration
 from peirce_contracts.results.synthesize import SynthesizeResult
+from peirce_contracts.results.verify import VerifyResult
 from peirce_runtime.state import State
 from peirce_views.results import PROJECTIONS
 
@@ -15,6 +16,9 @@ Conclusion = dict[str, Any]
 def conclusion(state: State) -> Conclusion:
     project = PROJECTIONS.get(state.job)
     found = project(state) if project else None
+    if isinstance(found, VerifyResult):
+        verdict = found.verdict
+        return {"verdict": verdict.label, "supports": verdict.supports, "refutes": verdict.refutes}
     if isinstance(found, DiscoverResult):
         ranking = [f"{h.id} {h.verdict} {h.scores.composite}" for h in found.hypotheses]
         return {"ranking": ranking, **_programme(found.integration)}

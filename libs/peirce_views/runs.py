@@ -11,7 +11,8 @@ from peirce_models.choice import engine_of
 from peirce_runtime.budget import OVER_BUDGET
 from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import State
-from peirce_views.library import library
+from peirce_views.library import library, library_warnings
+from peirce_views.searches import search_warnings, searches
 
 NAMED_FAILURES = 10
 
@@ -32,6 +33,7 @@ def run_fields(state: State, warnings: Sequence[str] = ()) -> dict[str, Any]:
         "error": _error(state),
         "settings": state.started.settings,
         "sources": list(library(state).rows),
+        "searches": searches(state),
         "forked_from": next((fact.event.parent for fact in state.all(RunForked)), None),
         "changes": changes(state),
     }
@@ -64,6 +66,17 @@ def usage(state: State) -> RunUsage:
     )
 
 
+def versions(state: State) -> dict[str, list[str]]:
+    """For each kind of request, the models, prompts and parsers that answered."""
+    found: dict[str, set[str]] = {}
+    for call in (fact.event for fact in state.all(CallRecorded)):
+        model = call.usage.model if (call.usage.model or "") not in call.request_version else None
+        found.setdefault(call.kind, set()).add(
+            " ".join(filter(None, [model, call.request_version]))
+        )
+    return {kind: sorted(names) for kind, names in sorted(found.items())}
+
+
 def _spend(calls: Sequence[CallRecorded]) -> Spend:
     used = [call.usage for call in calls if not call.reused]
     unknown = any(one.usd is None for one in used)
@@ -83,6 +96,7 @@ def _warnings(state: State) -> list[str]:
     texts = [f"Could not read {row.key}: {row.reason}" for row in failed[:NAMED_FAILURES]]
     if len(failed) > NAMED_FAILURES:
         texts.append(f"{len(failed) - NAMED_FAILURES} more could not be read; see the sources.")
+    texts += [*library_warnings(state), *search_warnings(state)]
     refused = sum(fact.event.failure == OVER_BUDGET for fact in state.all(CallRecorded))
     if refused:
         texts.append(

@@ -17,6 +17,7 @@ from peirce_runtime.notices import (
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_views.searches import gathering_stages
 
 
 def notices(state: State) -> Iterable[tuple[str, int]]:
@@ -24,14 +25,14 @@ def notices(state: State) -> Iterable[tuple[str, int]]:
 
 
 def record_carrying(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    """Nothing if it failed: the command that posted the notice reports that, and can be repeated."""
+    """Nothing if it failed: the command that posted the notice says so, and can be repeated."""
     return (
         [] if reply.failure else [NoticeCarried(notice=task.since, runs=reply.read(Carried).runs)]
     )
 
 
 def newly_read(state: State) -> Iterable[tuple[str, int]]:
-    """Notices posted after this look-up are carried to the run, so only new sources need another."""
+    """Notices posted after a look-up are carried to the run, so only new sources need another."""
     last = state.last(SourceRead)
     return [("run", last.seq)] if last else []
 
@@ -57,7 +58,7 @@ CARRY = Stage(
 )
 NOTICES = Stage(
     name="notices",
-    after=lambda state: ("read",),
+    after=gathering_stages,
     due=newly_read,
     request=look_up,
     decide=apply_retractions,

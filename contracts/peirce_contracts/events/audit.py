@@ -10,7 +10,7 @@ from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 
 SOURCE_STREAM = "sources"
-"""The stream that holds notices for all runs. The aggregator carries each to the runs it affects."""
+"""The stream of notices for all runs. The aggregator carries each to the runs it affects."""
 
 DIGEST_PREFIX = 16
 
