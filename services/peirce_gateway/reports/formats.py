@@ -8,24 +8,36 @@ from typing import Any
 from peirce_contracts.errors import UsageError
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports import integration_markdown, verify_graph, verify_markdown, verify_table
+from peirce_gateway.reports.sources import CITATIONS
 
 Render = Callable[[Any], str]
 
+
+def _html(result: RunResult) -> str:
+    from peirce_gateway.web.report import report_of
+
+    return report_of(result)
+
+
 ANY_JOB: dict[str, Render] = {
+    ".html": _html,
     ".json": lambda result: result.model_dump_json(indent=2) + "\n",
 }
 BY_JOB: dict[str, dict[str, Render]] = {
     "verify": {
+        **CITATIONS,
         ".md": verify_markdown.document,
         ".csv": verify_table.evidence_table,
         ".graphml": verify_graph.graphml,
         ".graph.json": verify_graph.node_link,
     },
-    "discover": {},
+    "discover": {
+        **CITATIONS,},
     "integrate": {
         ".md": integration_markdown.document,
     },
-    "synthesize": {},
+    "synthesize": {
+        **CITATIONS,},
 }
 
 

@@ -1,0 +1,33 @@
+"""A source sent inside JSON. A remote caller never names a path, so no file of ours is read."""
+
+import base64
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from peirce import Upload
+
+
+class InlineFile(BaseModel):
+    """One file, in any format that Peirce reads. Give `text` or `base64`, not both."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        json_schema_extra={"oneOf": [{"required": ["text"]}, {"required": ["base64"]}]},
+    )
+
+    name: str = Field(min_length=1, max_length=255, description="Such as `trial.pdf`.")
+    text: str = Field("", description="The contents of a text file.")
+    base64: str = Field("", description="The contents of any file.")
+
+    @model_validator(mode="after")
+    def _has_one_content(self) -> Self:
+        if len(self.model_fields_set & {"text", "base64"}) != 1:
+            raise ValueError("give `text` or `base64`, and not both")
+        self.upload()
+        return self
+
+    def upload(self) -> Upload:
+        if self.base64:
+            return Upload(self.name, base64.b64decode("".join(self.base64.split()), validate=True))
+        return Upload(self.name, self.text.encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""The MCP server: a thin layer over `peirce.Client`, hypothesis first."""

@@ -1,0 +1,1 @@
+"""The web page and the HTML report, which draw the same views."""

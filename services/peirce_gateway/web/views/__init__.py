@@ -1,0 +1,1 @@
+"""Results as HTML. The builder escapes every string, so foreign text stays text."""

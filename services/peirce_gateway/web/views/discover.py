@@ -1,0 +1,200 @@
+"""Discover's hypotheses, and what it made of the question."""
+
+from collections import Counter
+
+import htpy as h
+
+from peirce_contracts.documents import Quote
+from peirce_contracts.ideas import Citation, Connection
+from peirce_contracts.results.discover import DiscoverResult, Hypothesis, Scores
+from peirce_gateway.reports.plain import count
+from peirce_gateway.web.views import parts
+from peirce_gateway.web.views.citing import passage, source_link
+from peirce_gateway.web.views.headline import Headline
+from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, sentence, words
+from peirce_gateway.web.views.scene import Scene
+from peirce_gateway.web.views.sources import Fate, Step
+
+CRITERIA = ("specificity", "connection_validity", "novelty", "feasibility", "grounding")
+
+
+def headline(result: DiscoverResult) -> Headline | None:
+    if not result.hypotheses:
+        return None
+    leads = all(one.origin == "lead" for one in result.hypotheses)
+    total = len(result.hypotheses)
+    verdicts = Counter(one.verdict for one in result.hypotheses)
+    return Headline(
+        count(total, "lead") if leads else count(total, "hypothesis", "hypotheses"),
+        ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items()) + ".",
+        note="A lead is a finding quoted from a source, set against a requirement by a template. "
+        "No language model wrote or reviewed it."
+        if leads
+        else "Models wrote and scored these. Code checked every quote and did the ranking.",
+    )
+
+
+def flow(result: DiscoverResult) -> list[Step]:
+    cited = {citation.source_id for one in result.hypotheses for citation in one.citations}
+    return [
+        Step("Shortlisted", len(cited.union(result.inspirations)), "less relevant"),
+        Step("Cited", len(cited), "not cited"),
+    ]
+
+
+def fates(scene: Scene[DiscoverResult]) -> dict[str, Fate]:
+    result = scene.result
+    shortlisted = {
+        source_id: Fate("shortlisted", "accent", f"Number {rank} by relevance")
+        for rank, source_id in enumerate(result.inspirations, 1)
+    }
+    return shortlisted | {
+        citation.source_id: Fate("cited", "supports", f"By hypothesis {one.rank}")
+        for one in reversed(result.hypotheses)
+        for citation in one.citations
+    }
+
+
+def hypotheses(scene: Scene[DiscoverResult]) -> h.Node:
+    shown, pager = parts.paged(scene, scene.result.hypotheses, 20)
+    cards = [_hypothesis(scene, one) for one in shown]
+    return parts.section("Ranked hypotheses", cards or parts.empty(scene, "None was made."), pager)
+
+
+def _hypothesis(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Element:
+    domains = " → ".join(filter(None, (one.source_domain, one.target_domain)))
+    origin = {"lead": "a lead", "user": "your own", "model": None}[one.origin]
+    test = one.experiment
+    return h.article(".card.scored", id=f"hypothesis-{one.id}")[
+        h.div(".argument")[
+            h.header[
+                h.h3[h.span(".rank")[one.rank], one.title],
+                h.p(".byline")[dotted(origin, domains, *map(words, one.connection_types))],
+            ],
+            h.p(".statement")[one.statement],
+            [_cited(scene, citation) for citation in one.citations],
+            facts(
+                ("Prediction", one.components.prediction),
+                ("Refuted if", test and test.refuted_if),
+                ("Main objection", one.objections[0].text if one.objections else None),
+            ),
+            parts.more(scene, "Mechanism, experiment, evidence and scores", _depth(scene, one)),
+        ],
+        _scores(one),
+    ]
+
+
+def _scores(one: Hypothesis) -> h.Element:
+    composite = one.scores.composite
+    return h.div(".scores")[
+        h.p(".spread")[
+            h.b(".figure")["–" if composite is None else f"{composite:.2f}"],
+            badge(one.verdict, one.verdict),
+        ],
+        [_score(one.scores, name) for name in CRITERIA],
+        h.p(".muted.small")[one.reason],
+    ]
+
+
+def _score(scores: Scores, name: str) -> h.Element:
+    value: int | None = getattr(scores, name)
+    unchecked = name == "novelty" and not scores.novelty_checked
+    text = dotted(value and str(value), "unchecked" if unchecked else not value and "not measured")
+    return h.div[
+        h.p(".spread.small")[h.span[sentence(words(name))], h.span(".muted")[text]],
+        parts.meter((value or 0) / 5, "quiet" if unchecked else None),
+    ]
+
+
+def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
+    test = one.experiment
+    objections = (
+        [
+            badge(o.severity, None if o.severity == "minor" else "caution"),
+            f" {o.text}",
+            o.check and h.span(".muted")[f" To check: {o.check}"],
+            o.citation and _cited(scene, o.citation),
+        ]
+        for o in one.objections
+    )
+    evidence = (
+        [
+            badge(row.stance, row.stance),
+            " ",
+            source_link(scene, row.source_id),
+            row.reason and h.span(".muted")[f" No vote: {row.reason}"],
+            [passage(scene, row.source_id, quote, row.stance) for quote in row.quotes[:1]],
+        ]
+        for row in one.evidence
+    )
+    prior = (
+        [source_link(scene, work.source_id), h.span(".muted")[f" similarity {work.similarity:.2f}"]]
+        for work in one.prior_work
+    )
+    versions = (
+        dotted(f"Round {v.round}: {v.title}", v.composite and f"{v.composite:.2f}", v.changes)
+        for v in one.lineage
+    )
+    reasons = (
+        [h.b[sentence(words(name)), ". "], text] for name, text in one.scores.explanations.items()
+    )
+    return facts(
+        ("Insight", one.components.insight),
+        ("Application", one.components.application),
+        ("Mechanism", one.components.mechanism),
+        ("Experiment", test and test.design),
+        ("Control", test and test.control),
+        ("Measure", test and test.measure),
+        ("Objections", bullets(objections)),
+        ("For and against", bullets(evidence)),
+        ("Nearest prior work", bullets(prior)),
+        ("Unverified references", bullets(one.unverified_references)),
+        ("Versions", bullets(versions)),
+        ("Merged into it", bullets(one.merged)),
+        ("Why these scores", bullets(reasons)),
+    )
+
+
+def _cited(scene: Scene[DiscoverResult], citation: Citation) -> h.Node:
+    first = Quote(text=citation.quote, **citation.model_dump(include=set(Quote.model_fields)))
+    return [passage(scene, citation.source_id, q, named=True) for q in (first, *citation.also)]
+
+
+def analysis(scene: Scene[DiscoverResult]) -> h.Node:
+    found = scene.result.analysis
+    if found is None:
+        return parts.section("The question", parts.empty(scene, "It was not analysed."))
+    shown, pager = parts.paged(scene, scene.result.connections, 20)
+    return [
+        parts.section(
+            "The question",
+            h.div(".card")[
+                facts(
+                    ("Domain", found.domain),
+                    ("Requirements", bullets(need.description for need in found.requirements)),
+                    ("Concepts", ", ".join(found.concepts)),
+                    ("Methods", ", ".join(found.methods)),
+                    ("Open problems", bullets(found.open_problems)),
+                    ("Background", scene.result.background),
+                )
+            ],
+        ),
+        parts.section(
+            "Connections to other fields",
+            [_connection(scene, one) for one in shown] or parts.empty(scene, "None was found."),
+            pager,
+            total=len(scene.result.connections),
+        ),
+    ]
+
+
+def _connection(scene: Scene[DiscoverResult], one: Connection) -> h.Element:
+    quoted = one.citation and one.citation.quote == one.idea
+    return h.article(".card")[
+        h.p(".spread")[h.b[sentence(one.source_domain)], badge(words(one.type), "accent")],
+        not quoted and h.p[one.idea],
+        one.bearing and h.p(".muted")[one.bearing],
+        _cited(scene, one.citation)
+        if one.citation
+        else h.p(".muted.small")["From the model's memory, and unverified."],
+    ]

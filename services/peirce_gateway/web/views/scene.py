@@ -1,0 +1,57 @@
+"""Everything that a view draws from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
+from urllib.parse import urlencode
+
+from peirce_contracts.documents import Document
+from peirce_contracts.envelope import Envelope
+from peirce_contracts.results.audit import Explanation
+from peirce_contracts.results.progress import RunProgress
+from peirce_contracts.results.runs import RunResult, SourceRow
+
+R_co = TypeVar("R_co", bound=RunResult, covariant=True)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[R_co]):
+    """`progress` is the run as it is now, while `result` may be from an earlier moment.
+
+    A `live` scene is on the page, with controls and one page of each list. The other kind is the
+    report. `query` has the page's filters. Only some views load `events` and `explanation`.
+    """
+
+    result: R_co
+    progress: RunProgress
+    documents: Mapping[str, Document]
+    events: Sequence[Envelope] = ()
+    explanation: Explanation | None = None
+    live: bool = False
+    view: str = "result"
+    query: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def in_the_past(self) -> bool:
+        return "at" in self.query and self.result.seq < self.progress.seq
+
+    @property
+    def editable(self) -> bool:
+        return self.live and not self.in_the_past
+
+    @cached_property
+    def rows(self) -> Mapping[str, SourceRow]:
+        """A duplicate may share its original's id, and the original comes first."""
+        return {row.id: row for row in reversed(self.result.sources)}
+
+    def link(self, view: str | None = None, **changes: str | int | None) -> str:
+        """To another view at the same moment, or to this one with some of its query changed."""
+        kept = self.query if view is None else {"at": self.query.get("at")}
+        query = {name: value for name, value in {**kept, **changes}.items() if value}
+        path = f"#/runs/{self.result.run_id}/{view or self.view}"
+        return f"{path}?{urlencode(query)}" if query else path
+
+    def number(self, name: str, default: int) -> int:
+        text = self.query.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 12 else default

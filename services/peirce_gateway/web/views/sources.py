@@ -1,0 +1,107 @@
+"""What became of every source: the flow from found to counted, and a row for each."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import htpy as h
+
+from peirce_contracts.results.runs import RunResult, SourceRow
+from peirce_gateway.web.views import parts
+from peirce_gateway.web.views.citing import byline, source_link
+from peirce_gateway.web.views.scene import Scene
+
+PAGE = 50
+_EXTENTS = {"full": "full text", "abstract": "abstract only", "title": "title only"}
+_TONES = {"failed": "failed", "retracted": "failed", "erased": "caution"}
+
+
+class Step(NamedTuple):
+    """`lost` says what became of the sources that did not get this far."""
+
+    label: str
+    left: int
+    lost: str
+
+
+class Fate(NamedTuple):
+    label: str
+    tone: str
+    reason: str | None = None
+    control: h.Node = None
+
+
+def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, Fate]) -> h.Node:
+    """`steps` and `fates` are the job's own, for the sources that were read."""
+    rows = scene.result.sources
+    if not rows:
+        return parts.section("Sources", parts.empty(scene, "This run has no sources."))
+
+    def fate(row: SourceRow) -> Fate:
+        own = fates.get(row.id) if row.status == "read" else None
+        return own or Fate(row.status, _TONES.get(row.status, "quiet"), row.reason)
+
+    def line(row: SourceRow) -> list[h.Node]:
+        label, tone, reason, control = fate(row)
+        title = "An erased source" if row.status == "erased" else row.title or row.key
+        about = byline(row, row.key != title and row.key, _EXTENTS.get(row.text or ""))
+        return [
+            [source_link(scene, row.id, title), about],
+            parts.badge(label, tone),
+            h.span(".muted")[reason and parts.sentence(reason)],
+            control,
+        ]
+
+    wanted = scene.query.get("q", "").casefold().split()
+    matching = [row for row in rows if _matches(row, fate(row), wanted)] if wanted else rows
+    shown, pager = parts.paged(scene, matching, PAGE)
+    return [
+        parts.section("From found to counted", _flow(rows, steps)),
+        parts.section(
+            "Every source",
+            scene.live and _filter(scene, len(matching)),
+            parts.table(("Source", "Outcome", "Why", ""), map(line, shown), "sources"),
+            pager,
+            total=len(rows),
+        ),
+    ]
+
+
+def _matches(row: SourceRow, fate: Fate, wanted: Sequence[str]) -> bool:
+    fields = (row.title, row.key, row.id, row.doi, row.year, *row.authors, fate.label, fate.reason)
+    text = " ".join(str(field) for field in fields if field).casefold()
+    return all(word in text for word in wanted)
+
+
+def _filter(scene: Scene[RunResult], matches: int) -> h.Element:
+    return h.div(".filters", id="filters")[
+        h.input(
+            id="filter",
+            type="search",
+            value=scene.query.get("q", ""),
+            data_query="q",
+            placeholder="Filter by title, author, DOI or outcome",
+            aria_label="Filter the sources",
+        ),
+        h.span(".muted", role="status")["q" in scene.query and f"{matches:,} found"],
+    ]
+
+
+def _flow(rows: Sequence[SourceRow], steps: Sequence[Step]) -> h.Element:
+    statuses = Counter(row.status for row in rows)
+    unread = ", ".join(f"{n:,} {status}" for status, n in statuses.items() if status != "read")
+    lines = [("Found", len(rows), ""), ("Read", statuses["read"], unread)]
+    for step in steps:
+        lost = lines[-1][1] - step.left
+        lines.append((step.label, step.left, f"{lost:,} {step.lost}" if lost > 0 else ""))
+    return h.ol(".card.flow")[
+        [
+            h.li[
+                h.span[label],
+                h.b[f"{left:,}"],
+                parts.meter(max(left / len(rows), 0.005) if left else 0),
+                h.span(".muted")[lost],
+            ]
+            for label, left, lost in lines
+        ]
+    ]

@@ -1,0 +1,131 @@
+"""The verdict, and the studies for and against it."""
+
+from collections.abc import Sequence
+
+import htpy as h
+
+from peirce_contracts.results.verify import Evidence, Verdict, VerifyResult
+from peirce_gateway.reports import verify_words
+from peirce_gateway.web.views import parts
+from peirce_gateway.web.views.citing import byline, passage, source_link, title_of
+from peirce_gateway.web.views.headline import Headline
+from peirce_gateway.web.views.parts import badge, dotted, sentence
+from peirce_gateway.web.views.scene import Scene
+from peirce_gateway.web.views.sources import Fate, Step
+
+PAGE = 20
+DIVIDED_VOTES = 40
+"""Up to this many, the tally shows each vote as a block of its own."""
+
+
+def headline(result: VerifyResult) -> Headline:
+    verdict = result.verdict
+    running = result.status == "running"
+    flip = verdict.flip.text if verdict.supports + verdict.refutes and not running else ""
+    return Headline(
+        "Counting…" if running else sentence(verdict.label),
+        f"{verify_words.tally(result)} {flip}".strip(),
+        "quiet" if running else verdict.label,
+        verify_words.CAVEAT,
+        _tally(verdict),
+    )
+
+
+def _tally(verdict: Verdict) -> h.Element:
+    votes = verdict.supports + verdict.refutes
+    share = verdict.supports / (votes or 1)
+    joints = [f"{n / votes:.2%}" for n in range(1, votes)] if votes <= DIVIDED_VOTES else []
+    return h.div(".tally", aria_hidden="true")[
+        h.p(".spread")[
+            h.span(".supports")[h.b[f"{verdict.supports:,}"], " for"],
+            h.span(".refutes")[h.b[f"{verdict.refutes:,}"], " against"],
+        ],
+        h.svg[
+            h.rect(class_="refutes" if votes else "none", width="100%", height="100%"),
+            h.rect(".supports", width=f"{share:.2%}", height="100%"),
+            [h.line(x1=x, x2=x, y1="0", y2="100%") for x in joints],
+        ],
+    ]
+
+
+def flow(result: VerifyResult) -> list[Step]:
+    read = {row.id for row in result.sources if row.status == "read"}
+    rows = [row for row in result.evidence if row.source_id in read]
+    kept = [row for row in rows if row.outcome != "screened_out"]
+    return [
+        Step("Passed screening", len(kept), "screened out"),
+        Step("Judged", sum(row.stance != "unjudged" for row in kept), "not judged"),
+        Step("Counted", result.flow.counted, "without a vote"),
+    ]
+
+
+def fates(scene: Scene[VerifyResult]) -> dict[str, Fate]:
+    def fate(row: Evidence) -> Fate:
+        label, tone = (
+            (row.stance, row.stance) if row.counted else (parts.words(row.outcome), "quiet")
+        )
+        # Thousands of rows have a fate, and only those on the page need a button.
+        return Fate(label, tone, row.reason, lambda: _corrector(scene, row))
+
+    return {row.source_id: fate(row) for row in scene.result.evidence}
+
+
+def studies(scene: Scene[VerifyResult]) -> h.Node:
+    groups = {section.title: section.rows for section in verify_words.sections(scene.result)}
+    sides = [
+        h.div(class_=tone)[_group(scene, title, groups.pop(title, []), f"No study {tone} it.")]
+        for title, tone in (("For", "supports"), ("Against", "refutes"))
+    ]
+    return [
+        h.div(".pair.sides", id="sides")[sides],
+        [_group(scene, title, rows, "", kind="cards") for title, rows in groups.items()],
+        h.p(".muted.small.accounting", id="accounting")[
+            verify_words.flow(scene.result),
+            scene.live and [" ", h.a(href=scene.link("sources"))["See every source"]],
+        ],
+    ]
+
+
+def _group(
+    scene: Scene[VerifyResult], title: str, rows: Sequence[Evidence], none: str, kind: str = ""
+) -> h.Element:
+    shown, pager = parts.paged(scene, rows, PAGE, title.split()[0].lower().strip(","))
+    cards = [_study(scene, row) for row in shown] or parts.empty(scene, none)
+    return parts.section(title, h.div(class_=kind or None)[cards], pager, total=len(rows))
+
+
+def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
+    source_id = row.source_id
+    tone = row.stance if row.counted and not row.correction else ""
+    effect = verify_words.shown_effect(row, row.quotes)
+    first, *rest = [
+        passage(scene, source_id, quote, tone) for quote in [*row.quotes, *filter(None, [effect])]
+    ] or [None]
+    return h.article(".card.study", id=f"study-{source_id}")[
+        h.header[h.h3[source_link(scene, source_id)], byline(scene.rows.get(source_id))],
+        row.reason
+        and h.p(".small")[
+            row.stance in ("supports", "refutes") and [badge(row.stance, row.stance), " "],
+            sentence(row.reason),
+        ],
+        row.correction and h.p(".note")[verify_words.override(row.correction)],
+        first,
+        row.explanation and h.p(".muted.small")[row.explanation],
+        rest and parts.more(scene, "More from this source", rest),
+        h.footer(".spread")[h.span[dotted(*verify_words.facts(row))], _corrector(scene, row)],
+    ]
+
+
+def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
+    if not scene.editable or row.source_id not in scene.documents:
+        return None
+    title = title_of(scene, row.source_id)
+    return h.button(
+        ".slight",
+        id=f"correct-{row.source_id}",
+        data_action="correct",
+        data_source=row.source_id,
+        data_stance=row.stance,
+        data_title=title,
+        aria_label=f"Correct the stance of {parts.short(title, 60)}",
+    )["Correct"]
