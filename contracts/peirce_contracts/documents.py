@@ -85,12 +85,14 @@ class Document(Model):
     notices: tuple[Notice, ...] = ()
     attachments: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    read_as: str | None = None
+    """The id that it had before its duplicates lent it their identifiers."""
 
     @cached_property
     def id(self) -> str:
         """A plain hash of the content, so the same paper has the same id in every run."""
         parts = (self.text, self.doi or "", self.pmid or "", self.arxiv_id or "")
-        return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
+        return self.read_as or hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
     def passage(self, fragment: Fragment) -> str:
         return self.text[fragment.start : fragment.end]

@@ -12,6 +12,7 @@ from peirce._looking import Looking
 from peirce._notices import Notices
 from peirce._replaying import Replaying
 from peirce._runs import Runs
+from peirce._sources import Gathering
 from peirce._verify import Verify
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
@@ -25,6 +26,7 @@ class Client(
     Forking,
     Notices,
     Replaying,
+    Gathering,
     Runs,
 ):
     """Made by `connect`. Embedded, its runs advance only while it is open."""

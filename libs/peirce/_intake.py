@@ -10,8 +10,7 @@ from peirce_contracts.errors import UsageError
 from peirce_contracts.events.sources import FileAdded, FilePlace
 from peirce_runtime.files import file_content
 from peirce_runtime.store import Store
-
-MAX_FILE_BYTES = 200 * 2**20
+from peirce_sources.limits import too_large
 
 
 @dataclass(frozen=True)
@@ -46,40 +45,57 @@ def _files(source: SourceInput) -> Iterator[Path | Upload]:
     if not path.is_dir():
         yield path
         return
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+    yield from _walk(path, set())
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links to folders are followed, once. A folder that can't be listed fails as a file would."""
+    if folder.resolve() in seen:
+        return
+    seen.add(folder.resolve())
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not _is_clutter(entry.name))
+    except OSError:
+        yield folder
+        return
+    yield from (entry for entry in entries if not os.path.isdir(entry))
+    for inner in filter(os.path.isdir, entries):
+        yield from _walk(inner, seen)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
 
 
 async def take_in(store: Store, files: Iterable[Path | Upload]) -> list[FileAdded]:
     events = []
     for file in files:
-        name, path = (
-            _printable(file.name),
-            _printable(str(file if isinstance(file, Path) else file.name)),
-        )
-        try:
-            data = await asyncio.to_thread(_bytes, file)
-        except OSError as error:
-            place = FilePlace(name=name, path=path, error=error.strerror or str(error))
-            events.append(FileAdded(digest=None, content=place))
-            continue
-        digest, content = file_content(data)
-        await store.put([content])
-        events.append(
-            FileAdded(digest=digest, size=len(data), content=FilePlace(name=name, path=path))
-        )
+        place, data = await asyncio.to_thread(load, file)
+        digest = None
+        if data is not None:
+            digest, content = await asyncio.to_thread(file_content, data)
+            await store.put([content])
+        events.append(FileAdded(digest=digest, size=len(data or b""), content=place))
     return events
 
 
+def load(file: Path | Upload) -> tuple[FilePlace, bytes | None]:
+    """The file's bytes, or None with the reason in its place."""
+    name = _printable(file.name or "unnamed")
+    path = _printable(str(file)) if isinstance(file, Path) else name
+    try:
+        return FilePlace(name=name, path=path), _bytes(file)
+    except OSError as error:
+        return FilePlace(name=name, path=path, error=error.strerror or str(error)), None
+
+
 def _bytes(file: Path | Upload) -> bytes:
-    size = len(file.data) if isinstance(file, Upload) else file.stat().st_size
-    if size > MAX_FILE_BYTES:
-        raise OSError(f"it is {size / 2**20:.0f} MB, and the limit is {MAX_FILE_BYTES >> 20} MB")
+    if refusal := too_large(len(file.data) if isinstance(file, Upload) else file.stat().st_size):
+        raise OSError(refusal)
     if isinstance(file, Upload):
         return file.data
     if not file.is_file():
-        raise OSError("it is not a regular file")
+        raise OSError("the folder can't be listed" if file.is_dir() else "it is not a regular file")
     return file.read_bytes()
 
 

@@ -15,7 +15,8 @@ _RETRACTED_TITLE = re.compile(
 )
 _NOTICE_TITLES: dict[NoticeKind, re.Pattern[str]] = {
     "retraction": re.compile(
-        r"^\W*(?:erratum: )?(?:retraction(?: note| notice| statement)?(?: (?:to|for|on))?\s*(?::|\.?$|[\"“‘'])"
+        r"^\W*(?:erratum: )?(?:retraction(?: note| notice| statement)?"
+        r"(?: (?:to|for|on))?\s*(?::|\.?$|[\"“‘'])"
         r"|(?:notice|statement) of retraction|retraction (?:notice|note)\b"
         r"|retraction (?:of|for) (?:[\"“‘']|\S+ et al))|[(\[]retraction of ",
         re.I,
@@ -57,4 +58,8 @@ def notice_kind(document: Document) -> NoticeKind | None:
     for name in document.publication_types:
         if kind := _NOTICE_TYPES.get(name.lower()):
             return kind
-    return next((k for k, title in _NOTICE_TITLES.items() if title.search(document.title)), None)
+    return notice_in_title(document.title)
+
+
+def notice_in_title(title: str) -> NoticeKind | None:
+    return next((kind for kind, pattern in _NOTICE_TITLES.items() if pattern.search(title)), None)

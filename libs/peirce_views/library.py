@@ -5,9 +5,15 @@ from dataclasses import dataclass
 
 from peirce_contracts.documents import Document
 from peirce_contracts.events.audit import SourceErased, SourceRetracted
+from peirce_contracts.events.search import SearchPlanned, StandingsChecked
 from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead
 from peirce_contracts.results.runs import SourceRow
+from peirce_contracts.settings.base import RunSettings
 from peirce_runtime.state import State, derived
+from peirce_sources.catalogue import Entry, Finding, catalogue
+
+EXCLUDED = "left out by the setting `exclude`"
+NAMED_FLAWS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,65 +28,102 @@ class Source:
 
 @dataclass(frozen=True)
 class Library:
-    """`rows` are in the order given. `usable` leaves out duplicates, retractions and erasures.
+    """`rows` has every record found, in the order given.
 
-    `known` has every source whose text is still there, usable or not.
+    `known` has every source whose text is still there. `distinct` keeps the fullest copy of each
+    paper, and depends on no retraction or setting. `usable` is `distinct` less the retracted and
+    the excluded.
     """
 
     rows: Sequence[SourceRow]
     usable: Mapping[str, Source]
     known: Mapping[str, Source]
+    distinct: Mapping[str, Source]
+    copies: Mapping[str, Sequence[str]]
 
 
-@derived(SourceRead, SourceFailed, SourceRetracted, SourceErased)
+@derived(SourceRead, SourceFailed, SourceRetracted, SourceErased, StandingsChecked)
 def library(state: State) -> Library:
-    rows: dict[tuple[int, int], SourceRow] = {}
-    usable: dict[str, Source] = {}
+    found = catalogue(_entries(state), _told(state))
     known: dict[str, Source] = {}
     for fact in sorted(state.all(SourceRead), key=lambda f: (f.event.origin, f.event.index)):
-        read, document = fact.event, fact.event.content
-        place = read.origin, read.index
-        if document is None or read.source_id in state.latest(SourceErased):
-            rows[place] = SourceRow(id=read.source_id, key=read.source_id, status="erased")
-            continue
-        source = Source(read.source_id, document, fact.seq, document.doi or read.source_id)
-        row = SourceRow(
-            id=source.id,
-            key=document.key,
-            path=_path(state, read.origin),
-            title=document.title,
-            abstract=document.abstract,
-            doi=document.doi,
-            year=document.year,
-            text=document.extent,
-            status="read",
+        key, document = fact.event.source_id, fact.event.content
+        if document and key in found.copies and key not in known:
+            known[key] = Source(key, found.papers.get(key, document), fact.seq, found.studies[key])
+    distinct = {key: source for key, source in known.items() if key in found.papers}
+    excluded = {found.copies[key][0] for key in _exclusions(state) if key in found.copies}
+    usable = {
+        key: source
+        for key, source in distinct.items()
+        if key not in excluded and found.standings[key][0] != "retracted"
+    }
+    rows = [
+        row.model_copy(update={"reason": EXCLUDED})
+        if row.id in excluded and row.status == "read"
+        else row
+        for row in found.rows
+    ]
+    return Library(rows, usable, known, distinct, found.copies)
+
+
+def copies(state: State, source_id: str) -> set[str]:
+    """The source and those merged with it as the same paper."""
+    return set(library(state).copies.get(source_id, [source_id]))
+
+
+def library_warnings(state: State) -> list[str]:
+    sources = library(state)
+    flawed = [source.document for source in sources.usable.values() if source.document.warnings]
+    texts = [f"{d.key}: {'; '.join(d.warnings)}." for d in flawed[:NAMED_FLAWS]]
+    if flawed[NAMED_FLAWS:]:
+        texts.append(f"{len(flawed) - NAMED_FLAWS} more sources have a warning; see the sources.")
+    unknown = [key for key in _exclusions(state) if key not in sources.known]
+    if unknown and state.status == "completed":
+        texts.append(f"`exclude` names no source of this run: {', '.join(unknown)}.")
+    return texts
+
+
+def _exclusions(state: State) -> list[str]:
+    return list(filter(None, state.settings(RunSettings).exclude.split(",")))
+
+
+def _entries(state: State) -> list[Entry]:
+    entries: dict[tuple[int, int], Entry] = {}
+    erased = state.latest(SourceErased)
+    for read in (fact.event for fact in state.all(SourceRead)):
+        key, document = read.source_id, read.content
+        entries[read.origin, read.index] = (
+            Entry(read.origin, key, key)
+            if document is None or key in erased
+            else Entry(read.origin, key, document.key, _path(state, read.origin), document)
         )
-        if source.id in known:
-            row = row.model_copy(update={"status": "duplicate", "reason": "the same text"})
-        elif source.id in state.latest(SourceRetracted):
-            row = row.model_copy(update={"status": "retracted", "reason": "retracted"})
-        else:
-            usable[source.id] = source
-        known.setdefault(source.id, source)
-        rows[place] = row
     for failed in (fact.event for fact in state.all(SourceFailed)):
-        rows[failed.origin, failed.index] = SourceRow(
-            id=f"failed-{failed.origin}-{failed.index}",
-            key=failed.content.key if failed.content else "",
-            path=_path(state, failed.origin),
-            status="failed",
-            reason=failed.content.reason if failed.content else None,
+        entries[failed.origin, failed.index] = Entry(
+            failed.origin,
+            f"failed-{failed.origin}-{failed.index}",
+            failed.content.key if failed.content else "",
+            _path(state, failed.origin),
+            error=failed.content.reason if failed.content else "it could not be read",
         )
-    return Library([rows[place] for place in sorted(rows)], usable, known)
+    return [entries[place] for place in sorted(entries)]
+
+
+def _told(state: State) -> dict[str, Finding]:
+    told: dict[str, Finding] = {}
+    for check in state.all(StandingsChecked):
+        for key, standing in check.event.standings.items():
+            changed = standing in ("retracted", "corrected")
+            told[key] = (
+                standing,
+                f"Crossref or OpenAlex lists it as {standing}" if changed else None,
+            )
+    for key, fact in state.latest(SourceRetracted).items():
+        told[key] = "retracted", fact.event.content.text if fact.event.content else "retracted"
+    return told
 
 
 def _path(state: State, origin: int) -> str | None:
     event = state.facts[origin - 1].event
+    if isinstance(event, SearchPlanned):
+        return f"search:{event.engine}"
     return event.content.path if isinstance(event, FileAdded) and event.content else None
-
-
-def copies(state: State, source_id: str) -> set[str]:
-    """The sources that were merged with this one as the same paper."""
-    known = library(state).known
-    doi = known[source_id].document.doi
-    return {source.id for source in known.values() if doi and source.document.doi == doi}

@@ -12,6 +12,7 @@ from peirce_runtime.state import State
 from peirce_sources.contents import FileContents
 from peirce_sources.requests import ReadFile
 from peirce_views.library import library
+from peirce_views.searches import is_searching
 
 
 def files(state: State) -> Iterable[tuple[str, int]]:
@@ -55,4 +56,8 @@ def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 READ = Stage(
     name="read", after=lambda state: (), due=files, request=read_file, decide=record_sources
 )
-LIBRARY = Stage(name="library", after=lambda state: ("notices",), decide=require_a_source)
+LIBRARY = Stage(
+    name="library",
+    after=lambda state: ("notices", "retractions") if is_searching(state) else ("notices",),
+    decide=require_a_source,
+)

@@ -28,6 +28,28 @@ class SourceRow(Model):
     authors: list[str] = Field(default_factory=list)
     venue: str | None = None
     standing: Standing = "unchecked"
+    pmid: str | None = None
+    arxiv_id: str | None = None
+    url: str | None = None
+    duplicate_of: str | None = None
+
+
+class SourceList(Model):
+    """What a run would read from some files."""
+
+    sources: list[SourceRow]
+
+
+class SearchRow(Model):
+    """One query to one engine. `found` were read, of the `total` that the engine counts."""
+
+    engine: str
+    query_text: str
+    side: Literal["for", "against"]
+    status: Literal["running", "complete", "incomplete"]
+    found: int = 0
+    total: int | None = None
+    reason: str | None = None
 
 
 class Spend(Model):
@@ -78,6 +100,7 @@ class RunResult(Model):
     error: RunError | None = None
     settings: dict[str, Value]
     sources: list[SourceRow]
+    searches: list[SearchRow] = Field(default_factory=list)
     forked_from: str | None = None
     changes: list[Change] = Field(default_factory=list)
 

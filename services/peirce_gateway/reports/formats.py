@@ -32,12 +32,14 @@ BY_JOB: dict[str, dict[str, Render]] = {
         ".graph.json": verify_graph.node_link,
     },
     "discover": {
-        **CITATIONS,},
+        **CITATIONS,
+    },
     "integrate": {
         ".md": integration_markdown.document,
     },
     "synthesize": {
-        **CITATIONS,},
+        **CITATIONS,
+    },
 }
 
 

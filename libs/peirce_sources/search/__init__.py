@@ -1,0 +1,1 @@
+"""Literature search: queries, a client for each engine, and retraction look-ups."""

@@ -1,0 +1,246 @@
+"""HTTP to one literature service: its address, key, pace and retries."""
+
+import asyncio
+import json
+import math
+import os
+import re
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+import httpx2
+
+from peirce_contracts.errors import UsageError
+from peirce_runtime.environment import number
+from peirce_sources.cleaning import clean
+
+T = TypeVar("T")
+
+ATTEMPTS = 3
+BACKOFF_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 30.0
+# After a service has failed every attempt, the queries queued behind fail at once for this long.
+REST_SECONDS = 20.0
+MAX_REPLY_BYTES = 50 * 2**20
+
+
+class SearchError(Exception):
+    def __init__(self, code: str, message: str, *, wait: float | None = None) -> None:
+        """`wait` is the least time before another attempt, or None if one is pointless."""
+        super().__init__(message)
+        self.code, self.wait = code, wait
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`interval` is the seconds between requests, without and with a key."""
+
+    name: str
+    title: str
+    url: str
+    interval: tuple[float, float]
+    key_variable: str | None = None
+
+    @property
+    def base_url(self) -> str:
+        return (os.environ.get(f"PEIRCE_{self.name.upper()}_URL") or self.url).strip().rstrip("/")
+
+    @property
+    def key(self) -> str:
+        return os.environ.get(self.key_variable or "", "").strip()
+
+
+def contact() -> dict[str, str]:
+    """Some services ask who is calling, and serve those who say so faster."""
+    address = os.environ.get("PEIRCE_EMAIL", "").strip()
+    return {"email": address} if address else {}
+
+
+class _Pace:
+    """One for each service, shared by every run and event loop of the process."""
+
+    def __init__(self) -> None:
+        self.connection = threading.Lock()
+        self.free_at = 0.0
+        self.interval = 0.0
+        self.closed: tuple[float, SearchError] | None = None
+
+    @asynccontextmanager
+    async def turn(self, interval: float) -> AsyncIterator[None]:
+        while not self.connection.acquire(blocking=False):  # noqa: ASYNC110 (a lock of no one loop)
+            await asyncio.sleep(0.02)
+        try:
+            if self.closed and time.monotonic() < self.closed[0]:
+                raise SearchError(self.closed[1].code, str(self.closed[1]))
+            await asyncio.sleep(max(0.0, self.free_at - time.monotonic()))
+            self.free_at = time.monotonic() + max(interval, self.interval)
+            yield
+        finally:
+            self.connection.release()
+
+
+_paces: dict[tuple[str, str], _Pace] = {}
+
+
+class Session:
+    def __init__(self, endpoint: Endpoint, client: httpx2.AsyncClient) -> None:
+        self.endpoint = endpoint
+        self._client = client
+        self._pace = _paces.setdefault((endpoint.name, endpoint.base_url), _Pace())
+
+    async def get(
+        self,
+        path: str,
+        read: Callable[[bytes], T],
+        params: Mapping[str, str | int] | None = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        post: bool = False,
+        optional: bool = False,
+    ) -> T:
+        """`read` raises on a body that is no answer, and the request is then tried again.
+
+        An `optional` request is made once, and its failure says nothing about the service.
+        """
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                async with self._pace.turn(self.endpoint.interval[bool(self.endpoint.key)]):
+                    body = await self._send(path, params or {}, headers or {}, post)
+                return await asyncio.to_thread(self._read, read, body)
+            except SearchError as error:
+                if error.wait is None or (optional and error.code != "rate_limited"):
+                    raise
+                last = attempt >= (2 if error.code == "timeout" else ATTEMPTS)
+                if last or error.wait > LONGEST_WAIT_SECONDS:
+                    if error.code in ("rate_limited", "timeout", "unreachable"):
+                        self._pace.closed = time.monotonic() + max(error.wait, REST_SECONDS), error
+                    raise
+                pause = max(error.wait, BACKOFF_SECONDS * 2 ** (attempt - 1))
+                self._pace.free_at = max(self._pace.free_at, time.monotonic() + pause)
+
+    def _read(self, read: Callable[[bytes], T], body: bytes) -> T:
+        try:
+            return read(body)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise self._error("bad_reply", f"sent no results but: {self._said(body)}", 0) from None
+
+    async def _send(
+        self, path: str, params: Mapping[str, str | int], headers: Mapping[str, str], post: bool
+    ) -> bytes:
+        seconds = number("PEIRCE_SEARCH_TIMEOUT", 30)
+        body = bytearray()
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._client.stream(
+                    "POST" if post else "GET",
+                    self.endpoint.base_url + path,
+                    params=None if post else params,
+                    data=params if post else None,
+                    headers=headers,
+                    # A redirect would carry a key in a custom header or a body to another host.
+                    follow_redirects=not post and "x-api-key" not in headers,
+                ) as response,
+            ):
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        raise self._error("bad_reply", "sent a reply that is too large")
+        except (TimeoutError, httpx2.TimeoutException):
+            raise self._error("timeout", f"did not answer within {seconds:g} s", 0) from None
+        except (
+            httpx2.InvalidURL,
+            httpx2.UnsupportedProtocol,
+            httpx2.LocalProtocolError,
+            UnicodeError,
+        ):
+            names = filter(
+                None, [f"PEIRCE_{self.endpoint.name.upper()}_URL", self.endpoint.key_variable]
+            )
+            raise self._error(
+                "bad_setting", f"can't be asked: check {' and '.join(names)}"
+            ) from None
+        except httpx2.HTTPError as error:
+            raise self._error(
+                "unreachable", f"can't be reached ({type(error).__name__})", 0
+            ) from None
+        self._check(response, bytes(body))
+        return bytes(body)
+
+    def _check(self, response: httpx2.Response, body: bytes) -> None:
+        status = response.status_code
+        if re.fullmatch(r"[1-9]\d{0,3}", limit := response.headers.get("x-rate-limit-limit", "")):
+            self._pace.interval = 1 / int(limit)
+        wait = _retry_after(response.headers.get("retry-after", ""))
+        if status == 429:
+            told = f", and asks for a wait of {_duration(wait)}" if wait else ""
+            keyless = self.endpoint.key_variable and not self.endpoint.key
+            advice = f"; set {self.endpoint.key_variable} for a higher limit" if keyless else ""
+            raise self._error("rate_limited", f"is limiting requests (429){told}{advice}", wait)
+        if status in (401, 403) and self.endpoint.key:
+            raise self._error("rejected_key", f"rejected the key in {self.endpoint.key_variable}")
+        if status >= 500 or status == 408:
+            raise self._error("server_error", f"failed with HTTP {status}", wait)
+        if status != 200:
+            code = "not_found" if status == 404 else "refused"
+            raise self._error(code, f"answered HTTP {status}: {self._said(body)}")
+
+    def _error(self, code: str, what: str, wait: float | None = None) -> SearchError:
+        return SearchError(code, f"{self.endpoint.title} {what}", wait=wait)
+
+    def _said(self, body: bytes) -> str:
+        """PubMed repeats a key that it rejects."""
+        text = body[:20_000].decode(errors="replace")
+        text = text.replace(self.endpoint.key, "[key]") if self.endpoint.key else text
+        text = text.rpartition("<summary>")[2]
+        return clean(re.sub(r"<[^<>]*>", " ", text))[:200] or "an empty reply"
+
+
+@asynccontextmanager
+async def open_session(endpoint: Endpoint) -> AsyncIterator[Session]:
+    headers = {"User-Agent": f"peirce/{version('peirce')}"}
+    try:
+        client = await asyncio.to_thread(httpx2.AsyncClient, headers=headers, timeout=None)
+    except (ValueError, ImportError, OSError) as error:
+        raise UsageError(f"The proxy or certificate settings can't be used: {error}") from None
+    async with client:
+        yield Session(endpoint, client)
+
+
+def json_with(*required: str) -> Callable[[bytes], dict[str, Any]]:
+    """A reader for a JSON object that must hold this path. Errors often arrive as HTTP 200."""
+
+    def read(body: bytes) -> dict[str, Any]:
+        whole: dict[str, Any] = json.loads(body)
+        inner = whole
+        for name in required:
+            inner = inner[name]
+        if inner is None or whole.get("error") or whole.get("errMsg"):
+            raise ValueError("an error, not an answer")
+        return whole
+
+    return read
+
+
+def _retry_after(header: str) -> float:
+    try:
+        seconds = float(header)
+    except ValueError:
+        try:
+            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError):
+            return 0.0
+    return 0.0 if math.isnan(seconds) else min(max(seconds, 0.0), 86_400.0)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds / 3600:.0f} hours" if seconds >= 7200 else f"{seconds:.0f} s"
