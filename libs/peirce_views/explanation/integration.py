@@ -70,7 +70,8 @@ def _coverage(trail: Trail, coverage: QueryCoverage, titles: Mapping[str, str]) 
     rows = [
         Step(
             kind="requirement",
-            text=f"{row.coverage_strength}: {wanted[row.requirement_id]}. {row.coverage_explanation}",
+            text=f"{row.coverage_strength}: {wanted[row.requirement_id]}. "
+            + row.coverage_explanation,
             because=[
                 Step(kind="member", text=titles.get(one, one), details={"id": one})
                 for one in row.covered_by_hypothesis_ids
