@@ -13,6 +13,10 @@ class NotFoundError(UsageError):
     """No run, source or edge has this id."""
 
 
+class UnavailableError(PeirceError):
+    """A server could not be reached in time. Trying again later may work."""
+
+
 class IntegrityError(PeirceError):
     """A log or a bundle is not as it was written."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from peirce._batch import Batch
+from peirce._discover import Discover
 from peirce._forking import Forking
 from peirce._integrate import Integrate
 from peirce._looking import Looking
@@ -13,6 +14,7 @@ from peirce._notices import Notices
 from peirce._replaying import Replaying
 from peirce._runs import Runs
 from peirce._sources import Gathering
+from peirce._subscribing import Subscribing
 from peirce._verify import Verify
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
@@ -21,6 +23,7 @@ from peirce_runtime.system import open_system
 class Client(
     Batch,
     Verify,
+    Discover,
     Integrate,
     Looking,
     Forking,
@@ -28,6 +31,7 @@ class Client(
     Replaying,
     Gathering,
     Runs,
+    Subscribing,
 ):
     """Made by `connect`. Embedded, its runs advance only while it is open."""
 

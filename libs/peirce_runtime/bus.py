@@ -1,8 +1,10 @@
 """What the runtime needs of a bus. It only wakes: the log is the truth."""
 
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
 from peirce_runtime.store import Commit
+from peirce_runtime.watching import Watch
 
 
 class Bus(Protocol):
@@ -14,5 +16,8 @@ class Bus(Protocol):
 
     async def changed(self, run: str | None, seconds: float) -> None:
         """Return when the run (any run, for None) may have a new event, or after `seconds`."""
+
+    def watch(self, run: str | None) -> AbstractAsyncContextManager[Watch]:
+        """Like `changed`, but it names the runs, and misses nothing between two waits."""
 
     async def close(self) -> None: ...

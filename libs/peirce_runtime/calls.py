@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import secrets
+import time
 from collections.abc import Awaitable, Callable
 
 from pydantic_core import to_json
@@ -12,11 +13,11 @@ from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.chain import content_digest
 from peirce_contracts.errors import IntegrityError, PeirceError
 from peirce_contracts.events.runs import CallRecorded
-from peirce_runtime import budget
+from peirce_runtime import budget, telemetry
 from peirce_runtime.environment import number
 from peirce_runtime.files import StoreContext
 from peirce_runtime.journal import Author, Journal, Stored
-from peirce_runtime.leases import lease
+from peirce_runtime.leases import NotYetError, lease
 from peirce_runtime.requests import Context, Request
 from peirce_runtime.service import Task
 from peirce_runtime.store import Content
@@ -41,6 +42,8 @@ class Calls:
         self._journal = journal
         self._store = journal.store
         self._perform = perform
+        self.draining = False
+        """Once set, no further call is begun."""
         self._lease_seconds = number("PEIRCE_LEASE_SECONDS", 15)
         self._lanes = {
             "remote": asyncio.Semaphore(max(1, int(number("PEIRCE_CONCURRENCY", 8)))),
@@ -63,9 +66,11 @@ class Calls:
                 found = await self._store.recording(digest) if request.reusable else None
                 found = found or await self._store.recording(own)
                 if found is None:
+                    if self.draining:
+                        raise NotYetError(task.key)
                     reply = await budget.reserve(
                         self._journal, run, task, request.ceiling(), author
-                    ) or await self._call(request, context)
+                    ) or await self._observed(task, request, context)
                     name = _recording_name(request, reply, digest, own)
                     content = _recording(run, task, request, reply, name)
                     for file in context.opened if reply.sources else ():
@@ -77,6 +82,13 @@ class Calls:
         billed = task.key in (await self._journal.state(run)).latest(CallRecorded)
         reused = billed or (found.run, found.key) != (run, task.key)
         return reply, Stored(_event(task, request, digest, reply, reused=reused), found.id)
+
+    async def _observed(self, task: Task, request: Request, context: Context) -> Reply:
+        with telemetry.call_span(request.kind):
+            began = time.monotonic()
+            reply = await self._call(request, context)
+            telemetry.record_call(task.kind, request.kind, reply, began)
+        return reply
 
     async def _call(self, request: Request, context: Context) -> Reply:
         try:

@@ -2,18 +2,20 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import cached_property
 
 from peirce_runtime.store import Commit
+from peirce_runtime.watching import Watch, Watchers
 from peirce_runtime.worker import Worker
 
 
 class InProcessBus:
     def __init__(self, workers: Callable[[], Sequence[Worker]]) -> None:
         self._make_workers = workers
-        self._driving: dict[asyncio.Task[None], str] = {}
-        self._watching: dict[asyncio.Event, str | None] = {}
+        self._driving: dict[asyncio.Task[object], str] = {}
+        self._watchers = Watchers()
+        self.published = False
         self._errors: dict[str, BaseException] = {}
         self._closed = False
 
@@ -23,11 +25,12 @@ class InProcessBus:
         return self._make_workers()
 
     async def publish(self, commit: Commit) -> None:
-        self._notify(commit.run)
+        self.published = True
+        self._watchers.notify(commit.run)
         subjects = {envelope.type for envelope in commit.envelopes}
         for worker in self._workers:
             if any(matches(p, subject) for p in worker.service.wakes_on for subject in subjects):
-                self._drive(worker, commit.run)
+                self._drive(worker, commit.run, commit.envelopes[-1].seq)
 
     async def wake(self, run: str) -> None:
         for worker in self._workers:
@@ -37,14 +40,13 @@ class InProcessBus:
         """Raises what stopped a worker, such as a full disk: no other process would retry it."""
         if run in self._errors:
             raise self._errors.pop(run)
-        signal = asyncio.Event()
-        self._watching[signal] = run
-        try:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await signal.wait()
-        finally:
-            del self._watching[signal]
+        with self._watchers.watch(run) as watch:
+            await watch.news(seconds)
+
+    @contextlib.asynccontextmanager
+    async def watch(self, run: str | None) -> AsyncIterator[Watch]:
+        with self._watchers.watch(run) as watch:
+            yield watch
 
     async def close(self) -> None:
         self._closed = True
@@ -52,22 +54,17 @@ class InProcessBus:
             task.cancel()
         await asyncio.gather(*self._driving, return_exceptions=True)
 
-    def _drive(self, worker: Worker, run: str) -> None:
-        if not self._closed and not worker.nudge(run):
-            task = asyncio.create_task(worker.drive(run))
+    def _drive(self, worker: Worker, run: str, seq: int = 0) -> None:
+        if not self._closed and not worker.nudge(run, seq):
+            task = asyncio.create_task(worker.drive(run, seq))
             self._driving[task] = run
             task.add_done_callback(self._stopped)
 
-    def _stopped(self, task: asyncio.Task[None]) -> None:
+    def _stopped(self, task: asyncio.Task[object]) -> None:
         run = self._driving.pop(task)
         if not task.cancelled() and (error := task.exception()):
             self._errors[run] = error
-            self._notify(run)
-
-    def _notify(self, run: str) -> None:
-        for signal, watched in self._watching.items():
-            if watched in (None, run):
-                signal.set()
+            self._watchers.notify(run)
 
 
 def matches(pattern: str, subject: str) -> bool:

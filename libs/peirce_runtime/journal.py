@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from peirce_contracts.chain import content_digest, seal
 from peirce_contracts.envelope import Envelope
+from peirce_contracts.errors import IntegrityError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SourceErased
 from peirce_runtime import telemetry
@@ -48,15 +49,25 @@ Decision = Callable[[State], Sequence[Event | Stored]]
 class Journal:
     """Keeps recent runs folded, and serialises this process's appends to each."""
 
-    def __init__(self, store: Store, publish: Callable[[Commit], Awaitable[None]]) -> None:
+    def __init__(
+        self, store: Store, publish: Callable[[Commit], Awaitable[None]], *, lenient: bool = False
+    ) -> None:
         self.store = store
         self._publish = publish
+        self._lenient = lenient
         self._states: OrderedDict[str, State] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def state(self, run: str) -> State:
-        """Up to date with the log. It is shared, and moves on whenever the caller awaits."""
-        async with self._locks.setdefault(run, asyncio.Lock()):
+    async def state(self, run: str, at_least: int | None = None) -> State:
+        """Up to date with the log, or only with seq `at_least`, which can spare a read.
+
+        It is shared, and moves on whenever the caller awaits.
+        """
+        async with self._lock(run):
+            known = self._states.get(run)
+            if known and at_least is not None and known.seq >= at_least:
+                self._states.move_to_end(run)
+                return known
             return await self._caught_up(run)
 
     async def commit(self, run: str, key: str, decide: Decision, author: Author) -> bool:
@@ -64,26 +75,39 @@ class Journal:
 
         An append succeeds only at the log's end, so every event was decided on all before it.
         """
-        nonce = secrets.token_bytes(16)
-        async with self._locks.setdefault(run, asyncio.Lock()):
+        async with self._lock(run):
             state = self._states.get(run) or await self._caught_up(run)
-            while True:
-                decided = () if state.settled(key) else decide(state)
-                if not decided:
-                    return False
-                events = await self._store_content(run, key, decided, nonce)
-                commit = _sealed(state, key, events, author)
-                try:
-                    await self.store.append(commit)
-                    break
-                except ConflictError:
-                    state = await self._caught_up(run)
-            for envelope, (event, _, _) in zip(commit.envelopes, events, strict=True):
-                state.apply(envelope, event)
-            if any(isinstance(event, SourceErased) for event, _, _ in events):
-                self.forget(run)
-            await self._publish(commit)
+            if author.actor is None:
+                return await self._append(state, key, decide, author)
+            with telemetry.command_span(state, author.service, key):
+                return await self._append(state, key, decide, author)
+
+    async def _append(self, state: State, key: str, decide: Decision, author: Author) -> bool:
+        run, nonce = state.run, secrets.token_bytes(16)
+        while True:
+            decided = () if state.settled(key) else decide(state)
+            if not decided:
+                return False
+            events = await self._store_content(run, key, decided, nonce)
+            commit = _sealed(state, key, events, author)
+            try:
+                await self.store.append(commit)
+                break
+            except ConflictError:
+                state = await self._caught_up(run)
+                if state.seq < commit.seq and not state.settled(key):
+                    raise IntegrityError(
+                        f"The store refuses event {commit.seq} of run {run}, yet holds none."
+                    ) from None
+        for envelope, (event, _, _) in zip(commit.envelopes, events, strict=True):
+            state.apply(envelope, event)
+        if any(isinstance(event, SourceErased) for event, _, _ in events):
+            self.forget(run)
+        await self._publish(commit)
         return True
+
+    def _lock(self, run: str) -> asyncio.Lock:
+        return self._locks.get(run) or self._locks.setdefault(run, asyncio.Lock())
 
     def forget(self, run: str) -> None:
         """Drop the folded state, which holds content that may have been erased since."""
@@ -92,9 +116,9 @@ class Journal:
     async def _caught_up(self, run: str) -> State:
         state = self._states.get(run) or State(run)
         folded, erasures = state.seq, len(state.all(SourceErased))
-        await fold(self.store, state)
+        await fold(self.store, state, lenient=self._lenient)
         if folded and len(state.all(SourceErased)) > erasures:
-            state = await fold(self.store, State(run))
+            state = await fold(self.store, State(run), lenient=self._lenient)
         if run not in self._states:
             self._make_room()
         self._states[run] = state

@@ -1,7 +1,7 @@
 """A service is a table of stages, and a stage is pure functions of the run's state."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import entry_points
@@ -94,12 +94,14 @@ class Service:
     """`wakes_on` lists the subjects that can make one of its tasks due.
 
     `observe` is shown each task's events once they are committed, for metrics and logs.
+    `project` gives fields for the run's row in MongoDB: ids, labels and numbers, with `seq`.
     """
 
     name: str
     stages: Sequence[Stage]
     wakes_on: Sequence[str] = ("peirce.>",)
     observe: Callable[[State, Sequence[Fact[Event]]], None] | None = None
+    project: Callable[[State], Mapping[str, object]] | None = None
 
     @cached_property
     def _stages(self) -> dict[str, Stage]:

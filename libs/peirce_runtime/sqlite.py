@@ -62,6 +62,7 @@ class SqliteStore:
                 )
             for statement in _SCHEMA if found == 0 else ():
                 self._db.execute(statement)
+            self._db.execute("CREATE TABLE IF NOT EXISTS swept (id PRIMARY KEY, until REAL)")
 
     def _use_wal(self) -> None:
         # The switch to WAL ignores the busy timeout, and two first commands can race for it.
@@ -201,6 +202,21 @@ class SqliteStore:
 
     async def release(self, name: str, owner: str) -> None:
         await self._rows("DELETE FROM leases WHERE name = ? AND owner = ?", name, owner)
+
+    async def loose(self, after: float, before: float) -> list[tuple[str, str]]:
+        return await self._rows(
+            """SELECT id, run FROM content
+            WHERE stored >= ? AND stored < ? AND request IS NULL AND key != ''""",
+            after,
+            before,
+        )
+
+    async def swept_until(self) -> float:
+        return max((until for (until,) in await self._rows("SELECT until FROM swept")), default=0.0)
+
+    async def sweep(self, ids: Sequence[str], until: float) -> None:
+        await self._rows(f"DELETE FROM content WHERE id {_AMONG}", json.dumps(ids))
+        await self._rows("INSERT OR REPLACE INTO swept VALUES (1, ?)", until)
 
     async def close(self) -> None:
         await self._run(self._db.close)

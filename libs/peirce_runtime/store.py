@@ -83,4 +83,12 @@ class Store(Reader, Protocol):
 
     async def release(self, name: str, owner: str) -> None: ...
 
+    async def loose(self, after: float, before: float) -> list[tuple[str, str]]:
+        """The id and run of content stored for a commit between these times. No recording is."""
+
+    async def swept_until(self) -> float: ...
+
+    async def sweep(self, ids: Sequence[str], until: float) -> None:
+        """Delete this content, and note that all stored before `until` has been looked at."""
+
     async def close(self) -> None: ...

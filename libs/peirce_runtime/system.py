@@ -9,11 +9,13 @@ from peirce_runtime import folders
 from peirce_runtime.bus import Bus
 from peirce_runtime.calls import Calls, Perform, perform_for_real
 from peirce_runtime.environment import server_urls
+from peirce_runtime.exporting import exporting
 from peirce_runtime.inprocess import InProcessBus
 from peirce_runtime.journal import Journal
 from peirce_runtime.service import Service, installed_services
 from peirce_runtime.sqlite import SqliteStore
 from peirce_runtime.store import Store
+from peirce_runtime.sweeping import sweep_content
 from peirce_runtime.worker import Worker
 
 
@@ -44,6 +46,8 @@ async def embedded(
     journal = Journal(store, bus.publish)
     try:
         yield System(store, bus, journal, embedded=True, home=home)
+        if bus.published:
+            await sweep_content(store)
     finally:
         await bus.close()
         await store.close()
@@ -53,11 +57,12 @@ async def embedded(
 async def open_system(home: Path | None = None) -> AsyncIterator[System]:
     """Deployed if the environment names both servers and no home is given; else embedded."""
     urls = None if home else server_urls()
-    if urls is None:
-        async with embedded(home) as system:
-            yield system
-    else:
-        from peirce_runtime.deployed import deployed
+    with exporting("gateway"):
+        if urls is None:
+            async with embedded(home) as system:
+                yield system
+        else:
+            from peirce_runtime.deployed import deployed
 
-        async with deployed(*urls) as system:
-            yield system
+            async with deployed(*urls) as system:
+                yield system

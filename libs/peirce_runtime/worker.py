@@ -3,8 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from peirce_contracts.calls import Reply, Usage
@@ -12,7 +11,7 @@ from peirce_contracts.errors import PeirceError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import CallRecorded, RunForked, TaskSettled, failure
 from peirce_contracts.settings.base import RunSettings
-from peirce_runtime import telemetry
+from peirce_runtime import deadlines, telemetry
 from peirce_runtime.calls import Calls
 from peirce_runtime.journal import Author, Journal, Stored
 from peirce_runtime.leases import NotYetError
@@ -23,6 +22,8 @@ from peirce_runtime.state import State
 T = TypeVar("T")
 
 RETRY_SECONDS = 0.3
+LOOK_SECONDS = 2.0
+FAULT = "service_fault"
 logger = logging.getLogger("peirce.worker")
 
 
@@ -30,60 +31,114 @@ class ServiceFaultError(Exception):
     """A service's own code raised. Trying again would give the same, so the run fails."""
 
 
+class _Drive:
+    """One service's work on one run."""
+
+    def __init__(self, seq: int) -> None:
+        self.signal = asyncio.Event()
+        self.seq = seq
+        self.read = not seq
+        """Whether to read the log, even if it has been folded as far as `seq`."""
+        self.busy: dict[Task, asyncio.Task[bool]] = {}
+        self.deferred: dict[Task, float] = {}
+
+    def nudge(self, seq: int = 0) -> None:
+        self.seq, self.read = max(self.seq, seq), self.read or not seq
+        self.signal.set()
+
+    def reap(self) -> None:
+        for task in [task for task, work in self.busy.items() if work.done()]:
+            if self.busy.pop(task).result():
+                self.deferred.pop(task, None)
+            else:
+                self.deferred[task] = time.monotonic() + RETRY_SECONDS
+
+    def choose(self, due: Iterable[Task], room: int) -> tuple[list[Task], bool]:
+        """Tasks to begin, and whether any is left to wait for.
+
+        Untried ones come first, so that replicas spread over a run and don't queue for leases.
+        """
+        fresh: list[Task] = []
+        deferred: list[Task] = []
+        for task in due if room > 0 else ():
+            if task not in self.busy:
+                (deferred if task in self.deferred else fresh).append(task)
+            if len(fresh) == room:
+                return fresh, False
+        now = time.monotonic()
+        again = [task for task in deferred if self.deferred[task] <= now][: room - len(fresh)]
+        return fresh + again, len(again) < len(deferred)
+
+
 class Worker:
     def __init__(self, service: Service, journal: Journal, calls: Calls) -> None:
         self.service = service
         self._journal = journal
         self._calls = calls
-        self._news: dict[str, asyncio.Event] = {}
+        self._drives: dict[str, _Drive] = {}
 
-    def nudge(self, run: str) -> bool:
-        """Tell the loop that drives this run to look again. False if there is none."""
-        if run in self._news:
-            self._news[run].set()
-        return run in self._news
+    def nudge(self, run: str, seq: int = 0) -> bool:
+        """Tell the loop that drives this run to look again. False if there is none.
 
-    async def drive(self, run: str) -> None:
-        """Work until the service owes the run nothing. Errors of the store are the caller's."""
-        if self.nudge(run):
-            return
-        news = self._news[run] = asyncio.Event()
-        busy: dict[Task, asyncio.Task[bool]] = {}
+        `seq` is the event that is the news, if it is known.
+        """
+        if run in self._drives:
+            self._drives[run].nudge(seq)
+        return run in self._drives
+
+    def drain(self) -> None:
+        """Begin nothing more: each `drive` returns when its calls in flight are committed."""
+        self._calls.draining = True
+
+    async def drive(self, run: str, seq: int = 0) -> str | None:
+        """Work until the service owes the run nothing. Errors of the store are the caller's.
+
+        Returns the failure's code if the service's own code raised.
+        """
+        if self.nudge(run, seq):
+            return None
+        drive = self._drives[run] = _Drive(seq)
         try:
-            await self._loop(run, news, busy)
+            await self._loop(run, drive)
         except ServiceFaultError as fault:
             logger.error("%s failed on run %s", self.service.name, run, exc_info=fault.__cause__)
-            await self._fail(run, "service_fault", str(fault), ())
+            telemetry.count_error(FAULT)
+            await self._fail(run, FAULT, str(fault), ())
+            return FAULT
         finally:
-            del self._news[run]
-            for work in busy.values():
-                work.cancel()
-            await asyncio.gather(*busy.values(), return_exceptions=True)
+            del self._drives[run]
+            if drive.busy:
+                for work in drive.busy.values():
+                    work.cancel()
+                await asyncio.gather(*drive.busy.values(), return_exceptions=True)
+        return None
 
-    async def _loop(
-        self, run: str, news: asyncio.Event, busy: dict[Task, asyncio.Task[bool]]
-    ) -> None:
-        waiting: dict[Task, float] = {}
+    async def _loop(self, run: str, drive: _Drive) -> None:
         while True:
-            news.clear()
-            for task in [task for task, work in busy.items() if work.done()]:
-                if not busy.pop(task).result():
-                    waiting[task] = time.monotonic() + RETRY_SECONDS
-            state = await self._journal.state(run)
-            if state.status in ("failed", "cancelled") and not news.is_set():
+            drive.signal.clear()
+            drive.reap()
+            read, drive.read = drive.read, False
+            state = await self._journal.state(run, None if read else drive.seq)
+            telemetry.current_run.set(state)
+            if state.status in ("failed", "cancelled") and not drive.signal.is_set():
                 return
-            now = time.monotonic()
-            waiting = {task: until for task, until in waiting.items() if until > now}
-            room = state.settings(RunSettings).concurrency - len(busy)
-            fresh = (t for t in self.service.due(state) if t not in busy and t not in waiting)
-            for task in self._guarded("due", list, islice(fresh, room)):
-                busy[task] = asyncio.create_task(self._settle(state, task))
-                busy[task].add_done_callback(lambda _: news.set())
-            if not (busy or waiting or news.is_set()):
+            if (left := deadlines.seconds_left(state)) <= 0:
+                key, author = f"run#overdue@{state.revision}", Author(self.service.name)
+                await self._journal.commit(run, key, deadlines.if_overdue, author)
+                continue
+            room = state.settings(RunSettings).concurrency - len(drive.busy)
+            tasks, waiting = self._guarded(
+                "due", drive.choose, self.service.due(state), 0 if self._calls.draining else room
+            )
+            for task in tasks:
+                drive.busy[task] = asyncio.create_task(self._settle(state, task))
+                drive.busy[task].add_done_callback(lambda _: drive.signal.set())
+            if not (drive.busy or waiting or drive.signal.is_set()):
                 return
-            timer = asyncio.get_running_loop().call_later(RETRY_SECONDS if waiting else 2, news.set)
+            pause = min(RETRY_SECONDS if waiting else LOOK_SECONDS, left)
+            timer = asyncio.get_running_loop().call_later(pause, drive.nudge)
             try:
-                await news.wait()
+                await drive.signal.wait()
             finally:
                 timer.cancel()
 
@@ -93,6 +148,7 @@ class Worker:
         if not self._guarded(task.kind, service.owes, state, task):
             return True
         author = Author(service.name, since=task.since, rule=service.stage(task).rule)
+        began = time.monotonic()
         with telemetry.task_span(state, service.name, task.kind):
             request = self._guarded(task.kind, service.request, state, task)
             reply, record = Reply(), list[Stored]()
@@ -114,8 +170,10 @@ class Worker:
             before = state.seq
             if not await self._journal.commit(run, task.key, decide, author):
                 await self._account_for(run, task, record, author)
-            elif service.observe:
-                state = await self._journal.state(run)
+                return True
+            telemetry.record_task(service.name, task.kind, began)
+            if service.observe:
+                state = await self._journal.state(run, before + 1)
                 own = [fact for fact in state.facts[before:] if fact.envelope.taskkey == task.key]
                 service.observe(state, own)
         return True

@@ -1,6 +1,6 @@
 """The aggregator's stages."""
 
-from peirce_aggregator import completion, notices
+from peirce_aggregator import completion, notices, projection
 from peirce_runtime.service import Service
 
 service = Service(
@@ -10,4 +10,5 @@ service = Service(
         notices.NOTICES,
         completion.COMPLETE,
     ],
+    project=projection.row,
 )

@@ -7,18 +7,10 @@ import pytest
 from peirce_contracts.events.runs import Brief, RunStarted, TaskSettled, warning
 from peirce_runtime.folding import fold
 from peirce_runtime.journal import Author, Journal
-from peirce_runtime.sqlite import SqliteStore
 from peirce_runtime.state import State
 from peirce_runtime.store import ConflictError, Content
 
 AUTHOR = Author("test")
-
-
-@pytest.fixture
-async def store(home):
-    opened = await SqliteStore.open(home / "peirce.db")
-    yield opened
-    await opened.close()
 
 
 def journal_on(store, commits=None):

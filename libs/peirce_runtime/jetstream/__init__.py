@@ -1,0 +1,1 @@
+"""The deployed bus: NATS JetStream wakes services and feeds consumers."""

@@ -1,0 +1,1 @@
+"""The deployed store: the log, erasable content, leases and run projections in MongoDB."""

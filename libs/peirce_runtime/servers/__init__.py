@@ -1,0 +1,1 @@
+"""Real NATS and MongoDB servers on this machine, with no Docker and no root."""

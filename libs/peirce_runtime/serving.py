@@ -1,0 +1,64 @@
+"""The life of a service's process: start, work, and on a signal drain and stop."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from peirce_runtime import telemetry
+from peirce_runtime.environment import number
+from peirce_runtime.exporting import exporting
+from peirce_runtime.health import Probes
+from peirce_runtime.hosting import hosted
+from peirce_runtime.logs import log_as_json
+from peirce_runtime.service import Service
+
+T = TypeVar("T")
+logger = logging.getLogger("peirce.service")
+
+
+def serve(
+    service: Service, nats_url: str, mongo_url: str, address: str, port: int | None = None
+) -> None:
+    """Returns after SIGTERM or SIGINT, once calls in flight are recorded. A second cuts it short."""
+    log_as_json(service.name)
+    with exporting(service.name, prometheus=port is not None):
+        telemetry.count_error("dead_letter", 0)
+        asyncio.run(_serve(service, nats_url, mongo_url, address, port))
+
+
+async def _serve(
+    service: Service, nats_url: str, mongo_url: str, address: str, port: int | None
+) -> None:
+    grace = number("PEIRCE_GRACE_SECONDS", 600)
+    signals: asyncio.Queue[None] = asyncio.Queue()
+    for one in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(one, signals.put_nowait, None)
+    probes = Probes()
+    async with contextlib.AsyncExitStack() as stack:
+        if port is not None:
+            await stack.enter_async_context(probes.listening(address, port))
+        starting = stack.enter_async_context(hosted(service, nats_url, mongo_url))
+        probes.host = await _unless_signalled(starting, signals)
+        if probes.host is None:
+            return
+        logger.info("Ready")
+        await signals.get()
+        logger.info("Draining")
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(grace):
+                await _unless_signalled(probes.host.drain(), signals)
+    logger.info("Stopped")
+
+
+async def _unless_signalled(work: Coroutine[Any, Any, T], signals: asyncio.Queue[None]) -> T | None:
+    working, signalled = asyncio.create_task(work), asyncio.create_task(signals.get())
+    try:
+        await asyncio.wait([working, signalled], return_when=asyncio.FIRST_COMPLETED)
+        return working.result() if working.done() else None
+    finally:
+        working.cancel()
+        signalled.cancel()
+        await asyncio.gather(working, signalled, return_exceptions=True)
