@@ -23,7 +23,7 @@ MAX_MATCHES = 100
 _SHORTLIST = 60
 _QUESTION = re.compile(
     r"does\s|(?:do|did|is|are|was|were|can|could|will|would|should|has|have|may|might"
-    r"|what|which|who|when|where|why|how)\s[^.]*[?？]$",
+    r"|what|which|who|when|where|why|how)\s.*[?？]$",
     re.IGNORECASE,
 )
 

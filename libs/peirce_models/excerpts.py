@@ -42,7 +42,7 @@ def _within(document: Document, fragments: list[Fragment], focus: str, room: int
         shared = overlap(wanted, document.passage(fragment))
         return 2 * leads + 0.3 * (fragment.role in _FINDINGS) + shared
 
-    chosen = set()
+    chosen: set[int] = set()
     for fragment in sorted(fragments, key=worth, reverse=True):
         if fragment.end - fragment.start <= room or not chosen:
             chosen.add(fragment.start)

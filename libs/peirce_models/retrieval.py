@@ -1,6 +1,7 @@
 """Ranks texts for a query: BM25 over all of them, then embeddings of the shortlist only."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -126,6 +127,7 @@ def bm25(texts: Sequence[str], queries: Sequence[str]) -> list[list[float]]:
     """For each query, each text's score as a share of the best."""
     import bm25s
 
+    logging.getLogger("bm25s").setLevel(logging.WARNING)  # Its import sets DEBUG.
     vocabulary: dict[str, int] = {}
     rows = [[vocabulary.setdefault(t, len(vocabulary)) for t in terms(text)] for text in texts]
     index = bm25s.BM25(k1=1.2, b=0.75)

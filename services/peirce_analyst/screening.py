@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import failure
 from peirce_contracts.events.sources import SourceRead
@@ -23,13 +24,17 @@ def rank(state: State, task: Task) -> Retrieve | None:
     sources, rules = candidates(state), state.settings(ScreenSettings)
     if len(sources) <= min(rules.judge_at_least, rules.judge_at_most):
         return None
-    small = len(sources) <= rules.small_library
-    return Retrieve.among(
-        [source.document for source in sources.values()],
-        [state.brief.hypothesis or ""],
-        shortlist=len(sources) if small else max(rules.shortlist, rules.judge_at_least),
-        deepen_above=None if small else rules.min_relevance_large,
-    )
+    documents = [source.document for source in sources.values()]
+    return ranking_request(documents, [state.brief.hypothesis or ""], rules)
+
+
+def ranking_request(
+    documents: Sequence[Document], hypotheses: Sequence[str], rules: ScreenSettings
+) -> Retrieve:
+    if len(documents) <= rules.small_library:
+        return Retrieve.among(documents, hypotheses, len(documents))
+    shortlist = max(rules.shortlist, rules.judge_at_least)
+    return Retrieve.among(documents, hypotheses, shortlist, rules.min_relevance_large)
 
 
 def likely(ranking: Sequence[Hit], sources: int, rules: ScreenSettings) -> list[Hit]:
