@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from peirce._batch import Batch
+from peirce._correct import Correct
 from peirce._discover import Discover
 from peirce._forking import Forking
 from peirce._integrate import Integrate
@@ -15,6 +16,7 @@ from peirce._replaying import Replaying
 from peirce._runs import Runs
 from peirce._sources import Gathering
 from peirce._subscribing import Subscribing
+from peirce._vector_search import VectorSearch
 from peirce._verify import Verify
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
@@ -23,6 +25,8 @@ from peirce_runtime.system import open_system
 class Client(
     Batch,
     Verify,
+    Correct,
+    VectorSearch,
     Discover,
     Integrate,
     Looking,

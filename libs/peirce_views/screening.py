@@ -1,28 +1,18 @@
 """The sources that verify works on.
 
-Retracted sources are among them, and lose their vote only at the count. So a retraction changes
-no request, and neither the run nor a fork of it calls a model.
+Retracted and excluded sources are among them, and lose their vote only at the count. So leaving
+one out changes no request, and neither the run nor a fork of it calls a model.
 """
 
 from collections.abc import Mapping
 
 from peirce_contracts.events.verify import SourcesScreened
 from peirce_runtime.state import State
-from peirce_views.library import Library, Source, library
+from peirce_views.library import Source, library
 
 
 def candidates(state: State) -> Mapping[str, Source]:
-    found = library(state)
-    remembered = state.memo.get(candidates)
-    if remembered is None or remembered[0] is not found:
-        remembered = state.memo[candidates] = (found, _distinct(found))
-    sources: Mapping[str, Source] = remembered[1]
-    return sources
-
-
-def _distinct(found: Library) -> dict[str, Source]:
-    ids = sorted(row.id for row in found.rows if row.status in ("read", "retracted"))
-    return {source_id: found.known[source_id] for source_id in ids}
+    return library(state).distinct
 
 
 def shortlisted(state: State) -> Mapping[str, Source]:
@@ -30,6 +20,5 @@ def shortlisted(state: State) -> Mapping[str, Source]:
     screened, sources = state.last(SourcesScreened), candidates(state)
     if screened is None:
         return {}
-    if screened.event.kept is None:
-        return sources
-    return {kept: sources[kept] for kept in sorted(screened.event.kept) if kept in sources}
+    kept = sources if screened.event.kept is None else screened.event.kept
+    return {source: sources[source] for source in sorted(kept) if source in sources}

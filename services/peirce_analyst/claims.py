@@ -46,8 +46,10 @@ CLAIMS_PROMPT = Prompt("peirce_analyst", "verify_claims", ClaimsReply, max_token
 
 
 def is_finding(document: Document, quote: Quote) -> bool:
-    """Aims, methods and background are not, however they are worded."""
+    """Aims, methods and background are not, nor is the title of a source that says more."""
     role = next((f.role for f in document.fragments if f.end > quote.start), "body")
+    if role == "title" and document.extent != "title":
+        return False
     return role not in ("background", "methods") and not _AIM.search(quote.text)
 
 

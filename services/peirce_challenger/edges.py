@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from peirce_challenger.stance import CONFIDENCE, Certainty
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
-from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen
-from peirce_contracts.readings import Stance
+from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen, SourceJudged
+from peirce_contracts.readings import Finding, Stance
 from peirce_models.ask import Prompt, evidence
 from peirce_models.local.requests import Entail, Entailments
 from peirce_runtime.requests import Request
@@ -66,6 +66,16 @@ def without_statistics(sentence: str) -> str:
     return " ".join(_STATISTICS.sub("", _STATISTICS.sub("", sentence)).split()) or sentence
 
 
+def is_plausible(stance: Stance, one: Finding | None, other: Finding | None) -> bool:
+    """Whether NLI's label fits what the two sources found about the hypothesis.
+
+    NLI calls "simvastatin cut events" a contradiction of "atorvastatin cut events". So two studies
+    conflict only where their findings differ, and agree only where they don't.
+    """
+    differ = one != other and "none" not in (one, other)
+    return differ if stance == "refutes" else not (differ and stance == "supports")
+
+
 def ask(state: State, task: Task) -> Request | None:
     claim, others = _compared(state, task)
     model, sources = state.model_for("edges"), tuple(c.source_id for c in (claim, *others))
@@ -88,11 +98,15 @@ def ask(state: State, task: Task) -> Request | None:
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     claim, others = _compared(state, task)
-    answers = _answers(state.model_for("edges"), reply)
+    model, judged = state.model_for("edges"), state.latest(SourceJudged)
+    answers = _answers(model, reply)
     cause = reply.failure.code if reply.failure else "invalid_reply"
     events = []
     for number, other in enumerate(others, 1):
         stance, confidence = answers.get(f"S{number}", ("unjudged", None))
+        findings = (judged[claim.source_id].event.finding, judged[other.source_id].event.finding)
+        if model == "local" and not is_plausible(stance, *findings):
+            stance, confidence = "neutral", None
         events.append(
             EdgeJudged(
                 edge_id=edge_id(other.id, claim.id),

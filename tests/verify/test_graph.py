@@ -1,7 +1,7 @@
 import pytest
 
 from peirce_analyst.claims import is_finding
-from peirce_challenger.edges import without_statistics
+from peirce_challenger.edges import is_plausible, without_statistics
 from peirce_sources.building import build_document
 from tests.verify.scripted import HYPOTHESIS, paper, papers, rows
 
@@ -57,3 +57,19 @@ def test_aims_methods_and_background_are_not_findings(label, sentence, expected)
 def test_statistics_are_left_out_of_a_comparison_and_words_are_not():
     sentence = "Pressure fell (−5 mmHg (95% CI 2 to 8); P < 0.01) in adults (not children) [12]."
     assert without_statistics(sentence) == "Pressure fell in adults (not children)."
+
+
+@pytest.mark.parametrize(
+    ("stance", "one", "other", "plausible"),
+    [
+        ("refutes", "as_stated", "opposite", True),
+        ("refutes", "as_stated", "no_difference", True),
+        ("refutes", "as_stated", "as_stated", False),
+        ("refutes", "as_stated", "none", False),
+        ("supports", "as_stated", "as_stated", True),
+        ("supports", "as_stated", "none", True),
+        ("supports", "as_stated", "opposite", False),
+    ],
+)
+def test_studies_conflict_only_where_their_findings_differ(stance, one, other, plausible):
+    assert is_plausible(stance, one, other) is is_plausible(stance, other, one) is plausible
