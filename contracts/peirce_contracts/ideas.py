@@ -1,5 +1,6 @@
 """What discover makes of a question: its analysis, connections, hypotheses and their critiques."""
 
+import re
 from typing import Literal
 
 from peirce_contracts.documents import Quote
@@ -16,6 +17,11 @@ Origin = Literal["model", "lead", "user"]
 """`lead` is the local engine's: a quoted finding, set against a requirement by a template."""
 Outcome = Literal["pass", "borderline", "fail", "unscored"]
 Criterion = Literal["specificity", "connection_validity", "novelty", "feasibility", "grounding"]
+
+
+def normal_domain(name: str) -> str:
+    """So that "Materials-Science" and "materials science" are one field."""
+    return " ".join(re.sub(r"[-_]", " ", name.lower()).split()).strip(".")
 
 
 class Requirement(Model):

@@ -1,6 +1,14 @@
 """The analyst's stages."""
 
-from peirce_analyst import claims, neighbours, reading, screening, searching
+from peirce_analyst import (
+    claims,
+    inspiration,
+    neighbours,
+    question_analysis,
+    reading,
+    screening,
+    searching,
+)
 from peirce_runtime.service import Service
 
 service = Service(
@@ -14,5 +22,7 @@ service = Service(
         screening.SCREEN,
         claims.CLAIMS,
         neighbours.NEIGHBOURS,
+        question_analysis.ANALYSE,
+        inspiration.INSPIRE,
     ],
 )

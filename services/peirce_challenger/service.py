@@ -1,6 +1,6 @@
 """The challenger's stages."""
 
-from peirce_challenger import edges, judging
+from peirce_challenger import critique, edges, judging, prior_work, weighing
 from peirce_runtime.service import Service
 
 service = Service(
@@ -8,5 +8,8 @@ service = Service(
     [
         judging.JUDGE,
         edges.EDGES,
+        prior_work.PRIOR,
+        critique.CHALLENGE,
+        weighing.WEIGH,
     ],
 )

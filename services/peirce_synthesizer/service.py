@@ -1,8 +1,15 @@
 """The synthesizer's stages."""
 
 from peirce_runtime.service import Service
+from peirce_synthesizer import choosing, connections, merging, refining, writing
 
 service = Service(
     "synthesizer",
-    [],
+    [
+        connections.CONNECT,
+        choosing.CHOOSE,
+        writing.WRITE,
+        merging.MERGE,
+        refining.REFINE,
+    ],
 )

@@ -1,11 +1,13 @@
 """The verdict's stages."""
 
 from peirce_runtime.service import Service
-from peirce_verdict import counting
+from peirce_verdict import counting, ranking
 
 service = Service(
     "verdict",
     [
         counting.VERDICT,
+        ranking.SCORE,
+        ranking.RANK,
     ],
 )

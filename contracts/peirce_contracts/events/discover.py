@@ -56,6 +56,9 @@ class QuestionAnalysed(Event):
     requirements: int
     content: Analysis | None = None
 
+    def subject(self) -> str:
+        return "question"
+
 
 class Neighbour(Model):
     source_id: str
@@ -63,7 +66,7 @@ class Neighbour(Model):
 
 
 class Inspiration(Model):
-    """`similarity` is the cosine to the question. `neighbours` are the most alike of the others."""
+    """`similarity` is its cosine to the nearest sentence of the question or the background."""
 
     source_id: str
     score: float
@@ -77,6 +80,9 @@ class InspirationsRanked(Event):
     type = "peirce.inspirations.ranked"
 
     ranking: tuple[Inspiration, ...]
+
+    def subject(self) -> str:
+        return "sources"
 
 
 class Connections(Model):

@@ -16,6 +16,7 @@ GROUPS: dict[str, tuple[type[Settings], ...]] = {
     "discover": (
         RunSettings,
         DiscoverSettings,
+        JudgeSettings,
         IntegrationSettings,
     ),
     "integrate": (RunSettings, IntegrationSettings),

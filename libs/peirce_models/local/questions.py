@@ -1,11 +1,13 @@
 """What an English question asks for, found by rules. Every requirement is in its own words."""
 
+import math
 import re
 from collections.abc import Iterator
 
-from peirce_sources.sentences import sentence_spans
+from peirce_sources.sentences import sentence_spans, sentences
 
 MOST_REQUIREMENTS = 8
+MOST_SENTENCES = 120
 
 Span = tuple[int, int]
 
@@ -14,7 +16,8 @@ _LIGHT = (
     r"how|what|which|why|can|could|might|may|should|would|will|do|does|is|are|be|we|i|one|you|it|"
     r"let'?s|us|a|an|the|to|that|and|both|also|while|for|with|on|based|such|as|so|best|there|way|"
     r"ways|path|possible|particularly|especially|simultaneously|find|design(?:ed)?|develop(?:ed)?|"
-    r"achiev(?:es?|ed|ing)|maximi[sz]es|synthesi[sz]ed|allows|applications?|in|of|by|through|lead(?= to)"
+    r"achiev(?:es?|ed|ing)|maximi[sz]es|synthesi[sz]ed|allows|applications?|in|of|by|through"
+    r"|lead(?= to)"
 )
 _OPENING = re.compile(rf"(?:(?:{_LIGHT})\b(?![-’'])[\s,]*|[\s,;:])*", re.IGNORECASE)
 _CLOSING = re.compile(
@@ -46,6 +49,16 @@ def requirements_of(question: str) -> list[str]:
     ]
     found = list({piece.lower(): piece for piece in filter(None, map(_core, pieces))}.values())
     return found[:MOST_REQUIREMENTS] if len(found) > 1 else [question.strip()]
+
+
+def background_sentences(background: str | None) -> list[str]:
+    """Those that are more than a heading. A very long background is sampled evenly."""
+    lines = [line.strip() for line in (background or "").splitlines() if line.strip()]
+    hard_wrapped = sum(bool(re.match(r"[a-z]{2}", line)) for line in lines) > len(lines) / 3
+    parts = [background or ""] if hard_wrapped else lines
+    found = [" ".join(text.split()) for part in parts for text in sentences(part)]
+    kept = list(dict.fromkeys(text for text in found if len(text.split()) >= 5))
+    return kept[:: math.ceil(len(kept) / MOST_SENTENCES) or 1]
 
 
 def _clauses(question: str, sentence: Span) -> list[Span]:

@@ -7,7 +7,13 @@ from typing import Any
 
 from peirce_contracts.errors import UsageError
 from peirce_contracts.results.runs import RunResult
-from peirce_gateway.reports import integration_markdown, verify_graph, verify_markdown, verify_table
+from peirce_gateway.reports import (
+    discover_markdown,
+    integration_markdown,
+    verify_graph,
+    verify_markdown,
+    verify_table,
+)
 from peirce_gateway.reports.sources import CITATIONS
 
 Render = Callable[[Any], str]
@@ -32,6 +38,7 @@ BY_JOB: dict[str, dict[str, Render]] = {
         ".graph.json": verify_graph.node_link,
     },
     "discover": {
+        ".md": discover_markdown.document,
         **CITATIONS,
     },
     "integrate": {

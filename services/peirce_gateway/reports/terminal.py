@@ -7,12 +7,13 @@ from typing import Any
 from rich.console import Console
 
 from peirce_contracts.results.runs import RunResult
-from peirce_gateway.reports import integration, verify
+from peirce_gateway.reports import discover, integration, verify
 from peirce_gateway.reports.changes import history
 from peirce_gateway.reports.plain import count, line
 
 REPORTS: dict[str, Callable[[Any, Console], None]] = {
     "verify": verify.report,
+    "discover": discover.report,
     "integrate": integration.report,
 }
 

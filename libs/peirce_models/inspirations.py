@@ -1,0 +1,158 @@
+"""Ranks sources by how likely each is to inspire an answer to a question.
+
+An inspiration usually speaks to one part of a problem, so a source is scored by the one sentence
+of the question or its background that it matches best, not by its likeness to the whole.
+"""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from peirce_contracts.calls import Reply, Usage
+from peirce_contracts.documents import Document
+from peirce_contracts.events.discover import Inspiration, Neighbour
+from peirce_contracts.model import Model
+from peirce_models.local.questions import background_sentences, requirements_of
+from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
+from peirce_models.local.weights import EMBEDDER
+from peirce_models.retrieval import Entry
+from peirce_models.terms import terms
+from peirce_runtime.requests import Context, Request
+
+if TYPE_CHECKING:
+    from peirce_models.local.sessions import Floats
+
+KEPT = 200
+EMBEDDED = 600
+"""A larger library is first cut to this many, by words alone."""
+HUB_PENALTY = 0.5
+"""How much of a text's mean cosine to the library is taken off: some texts resemble everything."""
+NEIGHBOURS = 4
+WITH_NEIGHBOURS = 60
+
+
+class Summary(Model):
+    """`text` is the title with the abstract or, lacking one, the opening."""
+
+    source_id: str
+    title: str
+    text: str
+
+
+class Ranking(Model):
+    ranking: tuple[Inspiration, ...]
+
+
+class Inspire(Request):
+    """Replies with a `Ranking`."""
+
+    kind: ClassVar[str] = "inspire"
+    lane: ClassVar[str] = "local"
+
+    aspects: tuple[str, ...]
+    summaries: tuple[Summary, ...]
+
+    @classmethod
+    def among(cls, documents: Sequence[Document], question: str, background: str | None) -> Self:
+        summaries = tuple(
+            Summary(source_id=document.id, title=document.title, text=Entry.of(document).lead)
+            for document in sorted(documents, key=lambda document: document.id)
+        )
+        return cls(
+            aspects=aspects_of(question, background),
+            summaries=summaries,
+            sources=tuple(summary.source_id for summary in summaries),
+        )
+
+    def version(self) -> str:
+        return f"{EMBEDDER.version}+inspire-1"
+
+    async def perform(self, context: Context) -> Reply:
+        try:
+            ranking = await self._rank(context)
+        except ModelUnavailableError as error:
+            return unavailable(error)
+        return Reply.of(Ranking(ranking=ranking), Usage(model=EMBEDDER.name))
+
+    async def _rank(self, context: Context) -> tuple[Inspiration, ...]:
+        import numpy as np
+
+        texts = [summary.text for summary in self.summaries]
+        lexical = await asyncio.to_thread(shared_words, self.aspects, texts)
+        places = sorted(range(len(texts)), key=lambda place: -lexical[place])[:EMBEDDED]
+        pool = [self.summaries[place] for place in places]
+        owners = [(summary.source_id,) for summary in pool]
+        aspects = await embed(context, self.aspects, [()] * len(self.aspects))
+        wholes = await embed(context, [summary.text for summary in pool], owners)
+        titles = await embed(context, [summary.title or summary.text for summary in pool], owners)
+        centre = wholes.mean(axis=0)
+
+        def match(vectors: "Floats") -> "Floats":
+            best: Floats = (vectors @ aspects.T).max(axis=1) - HUB_PENALTY * vectors @ centre
+            return best
+
+        signals = np.array([match(wholes), match(titles), [lexical[place] for place in places]])
+        scores = _standardised(signals).mean(axis=0)
+        order = np.argsort(-scores, kind="stable")[:KEPT]
+        ids = [pool[place].source_id for place in order]
+        similarities = (wholes[order] @ aspects.T).max(axis=1)
+        head = wholes[order[:WITH_NEIGHBOURS]]
+        alike = head @ head.T
+        return tuple(
+            Inspiration(
+                source_id=ids[rank],
+                score=round(float(scores[place]), 3),
+                similarity=round(float(similarities[rank]), 3),
+                neighbours=_neighbours(ids, rank, alike[rank].tolist()) if rank < len(head) else (),
+            )
+            for rank, place in enumerate(order)
+        )
+
+
+def aspects_of(question: str, background: str | None) -> tuple[str, ...]:
+    """The question, and the sentences of its background or, with none, its own clauses."""
+    parts = background_sentences(background) or requirements_of(question)
+    return tuple(dict.fromkeys((question, *parts)))
+
+
+def shared_words(aspects: Sequence[str], texts: Sequence[str]) -> list[float]:
+    """For each text, its best TF-IDF match with an aspect, over words and pairs of words."""
+    counts = [_grams(text) for text in texts]
+    holders = Counter(gram for count in counts for gram in count)
+    rarity = {gram: math.log(1 + (len(texts) - n + 0.5) / (n + 0.5)) for gram, n in holders.items()}
+    askers: dict[str, list[tuple[int, float]]] = {}
+    for number, aspect in enumerate(aspects):
+        length = math.sqrt(len(terms(aspect)) + 5)
+        for gram, count in _grams(aspect).items():
+            weight = math.log1p(count) * rarity.get(gram, 0.0) / length
+            askers.setdefault(gram, []).append((number, weight))
+    scores = []
+    for grams in counts:
+        weights = {gram: math.log1p(count) * rarity[gram] for gram, count in grams.items()}
+        matches = [0.0] * len(aspects)
+        for gram, weight in weights.items():
+            for number, asked in askers.get(gram, ()):
+                matches[number] += asked * weight
+        scores.append(max(matches) / (math.hypot(*weights.values()) or 1.0))
+    return scores
+
+
+def _grams(text: str) -> Counter[str]:
+    words = [word for word in terms(text) if len(word) > 1]
+    return Counter([*words, *map(" ".join, pairwise(words))])
+
+
+def _standardised(rows: "Floats") -> "Floats":
+    spread = rows.std(axis=1, keepdims=True) + 1e-9
+    scaled: Floats = (rows - rows.mean(axis=1, keepdims=True)) / spread
+    return scaled
+
+
+def _neighbours(ids: Sequence[str], own: int, cosines: list[float]) -> tuple[Neighbour, ...]:
+    others = sorted((n for n in range(len(cosines)) if n != own), key=lambda n: -cosines[n])
+    return tuple(
+        Neighbour(source_id=ids[n], similarity=round(cosines[n], 3)) for n in others[:NEIGHBOURS]
+    )

@@ -1,0 +1,62 @@
+"""How near some texts are to the user's own words, and the field that they belong to."""
+
+import asyncio
+import functools
+from typing import TYPE_CHECKING, ClassVar
+
+from peirce_contracts.calls import Reply, Usage
+from peirce_contracts.model import Model
+from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
+from peirce_models.local.weights import DATA, EMBEDDER
+from peirce_runtime.requests import Context, Request
+
+if TYPE_CHECKING:
+    from peirce_models.local.sessions import Floats
+
+
+class Comparison(Model):
+    """A row of cosines for each text, one for each probe. `field` is that of the first text."""
+
+    cosines: tuple[tuple[float, ...], ...]
+    field: str
+
+
+class Compare(Request):
+    """Replies with a `Comparison`. `probes` must hold no source's text: they stay in memory."""
+
+    kind: ClassVar[str] = "compare"
+    lane: ClassVar[str] = "local"
+
+    probes: tuple[str, ...]
+    texts: tuple[str, ...]
+
+    def version(self) -> str:
+        return f"{EMBEDDER.version}+fields-1"
+
+    async def perform(self, context: Context) -> Reply:
+        names, described = _fields()
+        try:
+            texts = await embed(context, self.texts, [self.sources] * len(self.texts))
+            probes = await asyncio.to_thread(_vectors, self.probes)
+            fields = await asyncio.to_thread(_vectors, described)
+        except ModelUnavailableError as error:
+            return unavailable(error)
+        rows = (texts @ probes.T).tolist()
+        comparison = Comparison(
+            cosines=tuple(tuple(round(cosine, 3) for cosine in row) for row in rows),
+            field=names[int((fields @ texts[0]).argmax())],
+        )
+        return Reply.of(comparison, Usage(model=EMBEDDER.name))
+
+
+@functools.cache
+def _fields() -> tuple[tuple[str, ...], tuple[str, ...]]:
+    lines = tuple((DATA / "fields.txt").read_text("utf-8").splitlines())
+    return tuple(line.partition(":")[0] for line in lines), lines
+
+
+@functools.lru_cache(maxsize=8)
+def _vectors(texts: tuple[str, ...]) -> "Floats":
+    from peirce_models.local.embedder import embedder
+
+    return embedder()(texts)

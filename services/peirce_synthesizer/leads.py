@@ -1,0 +1,34 @@
+"""The local engine's hypotheses. Every word is a source's, the question's or this template's."""
+
+import textwrap
+
+from peirce_contracts.documents import Document
+from peirce_contracts.ideas import Components, Draft, Experiment, Requirement
+from peirce_models.local import cues
+
+TITLE_CHARACTERS = 120
+
+
+def lead(start: Draft, document: Document, requirement: Requirement) -> Draft:
+    """The mechanism and the prediction are quotes, or empty: the source's reason and its result."""
+    citation = start.citations[0]
+    finding, goal = " ".join(citation.quote.split()), requirement.description
+    quotes = [*(quote.text for quote in citation.also), citation.quote]
+    name = textwrap.shorten(document.title or finding, TITLE_CHARACTERS, placeholder="…")
+    changed = {
+        "title": f"Lead: {name}",
+        "statement": f"This finding may carry over to “{goal}”: “{finding}”",
+        "components": Components(
+            insight=citation.quote,
+            application=f"Try what the source did, for “{goal}”.",
+            mechanism=next(filter(cues.explains, quotes), ""),
+            prediction=next(filter(cues.measures, reversed(quotes)), ""),
+        ),
+        "experiment": Experiment(
+            design="Repeat what the source did in your own system, changing nothing else.",
+            control="Your system as it is.",
+            measure=f"Your usual measure for “{goal}”.",
+            refuted_if="That measure is no better than in the control.",
+        ),
+    }
+    return start.model_copy(update=changed)
