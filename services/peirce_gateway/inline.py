@@ -19,15 +19,23 @@ class InlineFile(BaseModel):
     name: str = Field(min_length=1, max_length=255, description="Such as `trial.pdf`.")
     text: str = Field("", description="The contents of a text file.")
     base64: str = Field("", description="The contents of any file.")
+    _data: bytes | None = None
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Self:
+        """For a file that came as bytes, in a form."""
+        file = cls(name=name, text="")
+        file._data = data
+        return file
 
     @model_validator(mode="after")
-    def _has_one_content(self) -> Self:
+    def _decoded(self) -> Self:
         if len(self.model_fields_set & {"text", "base64"}) != 1:
             raise ValueError("give `text` or `base64`, and not both")
-        self.upload()
+        if self.base64:
+            self._data = base64.b64decode("".join(self.base64.split()), validate=True)
         return self
 
     def upload(self) -> Upload:
-        if self.base64:
-            return Upload(self.name, base64.b64decode("".join(self.base64.split()), validate=True))
-        return Upload(self.name, self.text.encode(errors="replace"))
+        data = self.text.encode(errors="replace") if self._data is None else self._data
+        return Upload(self.name, data)

@@ -2,12 +2,13 @@
 
 import asyncio
 import hashlib
+import json
 from typing import Annotated
 from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 
-from peirce import Client
+from peirce import Client, Upload
 from peirce_contracts.errors import NotFoundError
 from peirce_contracts.model import Model
 from peirce_gateway.http.access import Runner
@@ -55,8 +56,7 @@ async def _start(client: Client, job: Job, run: str | None = None) -> Started:
 async def _start_once(client: Client, job: Job, key: str) -> Started:
     """The run's id is a hash of the key, then one of the request: the log is the only record."""
     prefix = hashlib.sha256(key.encode()).hexdigest()[:16]
-    asked = hashlib.sha256(key.encode() + job.model_dump_json().encode()).hexdigest()[:8]
-    run = f"{prefix}-{asked}"
+    run = f"{prefix}-{await asyncio.to_thread(_fingerprint, job, key)}"
     async with _starting.setdefault(prefix, asyncio.Lock()):
         try:
             earlier = (await client.progress(f"{prefix}-")).run_id
@@ -65,3 +65,13 @@ async def _start_once(client: Client, job: Job, key: str) -> Started:
     if earlier != run:
         raise HTTPException(409, f"This key started run {earlier}, from a different request.")
     return Started(run_id=run, job=job.job, repeated=True)
+
+
+def _fingerprint(job: Job, key: str) -> str:
+    """Salted with the key, since a run's id is kept for ever and its text may be erased."""
+
+    def digest(file: Upload) -> list[str]:
+        return [file.name, hashlib.sha256(file.data).hexdigest()]
+
+    text = json.dumps([key, arguments(job)], sort_keys=True, default=digest)
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -1,6 +1,5 @@
 """Bodies that hold files: JSON with the files inline, or a multipart form with the same names."""
 
-import base64
 import json
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.http.bodies import MOST_FILES, Job, NewSources
+from peirce_gateway.inline import InlineFile
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ async def _value(name: str, value: str | UploadFile) -> Any:
         return value
     data = await value.read()
     if name != "hypotheses":
-        return {"name": value.filename or name, "base64": base64.b64encode(data).decode()}
+        return InlineFile.of(value.filename or name, data)
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -35,7 +35,7 @@ class TaskStatus(Model):
     topic: str | None = None
     verdict: Verdict | None = None
     flow: Flow | None = None
-    counts: dict[str, int] = Field(description="Sources by status, and what the job has made.")
+    counts: dict[str, int] = Field(description="Sources and searches by status, and what was made.")
     working: list[StageProgress]
     engine: str
     usd: float | None
@@ -50,6 +50,7 @@ async def status_of(client: Client, task_id: str, wait: float = 0) -> TaskStatus
     result = await client.wait(task_id, min(wait, LONGEST_WAIT))
     progress = await client.progress(result.run_id)
     counts = Counter(f"sources_{row.status}" for row in result.sources)
+    counts.update(f"searches_{search.status}" for search in result.searches)
     own: dict[str, Any] = {}
     if isinstance(result, VerifyResult):
         own = {"hypothesis": result.hypothesis, "verdict": result.verdict, "flow": result.flow}
@@ -84,6 +85,6 @@ def _next_step(result: RunResult) -> str:
         return "Call get_status with `wait` until it has finished."
     if result.status != "completed":
         return "The result is incomplete. resume_task goes on from here."
-    if result.job == "verify" and not result.sources:
+    if result.job == "verify" and not result.sources and not result.searches:
         return "The task has no sources. Call queue_searches or add_sources."
     return _NEXT.get(result.job, "")

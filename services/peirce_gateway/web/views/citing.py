@@ -24,14 +24,16 @@ def label_of(scene: Scene[RunResult], source_id: str) -> str:
     """As short as a citation in running text."""
     row = scene.rows.get(source_id)
     if row and row.authors and row.year:
-        return f"{short(_surname(row.authors[0]), 22)} {row.year}"
+        return f"{short(_surname(row.authors[0]), 23)} {row.year}"
     return short(title_of(scene, source_id), 32)
 
 
 def _surname(author: str) -> str:
+    """Of "Kim, Jo", "Kim JH" or "Jo Kim". A longer name is a group's, and is kept."""
     names = author.partition(",")[0].split() or [author]
-    initials_last = names[-1].isupper() and len(names[-1]) <= 3 and len(names) > 1
-    return " ".join(names[:-1] if initials_last else names if "," in author else names[-1:])
+    if len(names) > 1 and names[-1].isupper() and len(names[-1]) <= 3:
+        return " ".join(names[:-1])
+    return " ".join(names) if "," in author or len(names) > 3 else names[-1]
 
 
 def source_link(scene: Scene[RunResult], source_id: str, text: str | None = None) -> h.Node:

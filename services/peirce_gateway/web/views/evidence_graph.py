@@ -184,6 +184,6 @@ def _link(scene: Scene[VerifyResult], edge: Edge, claim: Claim) -> h.Element:
                 data_edge=edge.id,
                 data_stance=edge.relation,
                 data_title=f"What does {first} say of the claim “{parts.short(claim.text, 200)}”?",
-            )["Correct"],
+            )["Correct this link"],
         ],
     ]

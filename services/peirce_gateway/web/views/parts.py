@@ -63,15 +63,10 @@ def facts(*pairs: tuple[str, h.Node]) -> h.Node:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[h.Node]], kind: str = "") -> h.Element:
-    """On a narrow screen each row is stacked, and `data-label` stands in for the heading."""
+    """On a narrow screen each row is stacked, so its cells must read well without their heads."""
     return h.table(class_=["stacking", kind])[
         h.thead[h.tr[[h.th(scope="col")[head] for head in heads]]],
-        h.tbody[
-            [
-                h.tr[[h.td(data_label=head)[cell] for head, cell in zip(heads, row, strict=True)]]
-                for row in rows
-            ]
-        ],
+        h.tbody[[h.tr[[h.td[cell] for cell in row]] for row in rows]],
     ]
 
 

@@ -35,7 +35,8 @@ def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, 
     """`steps` and `fates` are the job's own, for the sources that were read."""
     rows = scene.result.sources
     if not rows:
-        return parts.section("Sources", parts.empty(scene, "This run has no sources."))
+        none = parts.empty(scene, "This run has no sources.")
+        return [parts.section("Sources", none), _searches(scene)]
 
     def fate(row: SourceRow) -> Fate:
         own = fates.get(row.id) if row.status == "read" else None
@@ -57,6 +58,7 @@ def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, 
     shown, pager = parts.paged(scene, matching, PAGE)
     return [
         parts.section("From found to counted", _flow(rows, steps)),
+        _searches(scene),
         parts.section(
             "Every source",
             scene.live and _filter(scene, len(matching)),
@@ -65,6 +67,23 @@ def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, 
             total=len(rows),
         ),
     ]
+
+
+def _searches(scene: Scene[RunResult]) -> h.Node:
+    searches = scene.result.searches
+    shown, pager = parts.paged(scene, searches, 10, "searches")
+    rows: list[list[h.Node]] = [
+        [
+            [search.query_text, search.reason and h.p(".byline")[search.reason]],
+            "refutation" if search.side == "against" else "evidence",
+            search.engine,
+            f"{search.found:,}" + (f" of {search.total:,}" if search.total else ""),
+            parts.badge(search.status, "caution" if search.status == "incomplete" else None),
+        ]
+        for search in shown
+    ]
+    table = parts.table(("Query", "Looks for", "Engine", "Read", "Status"), rows)
+    return searches and parts.section("Searches", table, pager, total=len(searches))
 
 
 def _matches(row: SourceRow, fate: Fate, wanted: Sequence[str]) -> bool:

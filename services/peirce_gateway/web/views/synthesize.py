@@ -199,5 +199,5 @@ def _tension(
             data_edge=tension.edges[0],
             data_stance="refutes",
             data_title="Does one side support the other, refute it, or speak of something else?",
-        )["Correct"],
+        )["Correct this link"],
     ]

@@ -17,7 +17,16 @@ LISTED_EVENTS = 25
 COLUMNS = 200
 """Events that would overlap in a lane share one tick."""
 MILESTONES = ("peirce.run.", "peirce.stage.")
-_ID_FIELDS = ("source_id", "digest", "request", "request_version", "task", "origin", "index")
+_ID_FIELDS = (
+    "source_id",
+    "digest",
+    "request",
+    "request_version",
+    "task",
+    "origin",
+    "index",
+    "kind",
+)
 
 
 def timeline(scene: Scene[RunResult], headline: Headline | None) -> h.Node:
@@ -80,12 +89,12 @@ def _lanes(events: Sequence[Envelope], at: int) -> h.Element:
                     h.line(".rail", x1="0", x2="100%", y1="10", y2="10"),
                     [
                         tick(
-                            column / COLUMNS,
+                            (e.seq - 1) / span,
                             "tick",
                             bool(e.actor) and "person",
                             e.seq > at and "later",
                         )
-                        for column, e in ticks.items()
+                        for e in ticks.values()
                     ],
                     at < len(events) and tick((at - 1) / span, "now"),
                 ],
@@ -121,5 +130,5 @@ def _details(scene: Scene[RunResult], event: Envelope) -> h.Node:
     ]
     return dotted(
         isinstance(source_id, str) and label_of(scene, source_id),
-        *(short(str(text), 40) for text in plain[:4]),
+        *(short(str(text).replace("_", " "), 40) for text in plain[:4]),
     )

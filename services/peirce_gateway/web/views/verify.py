@@ -64,8 +64,11 @@ def fates(scene: Scene[VerifyResult]) -> dict[str, Fate]:
         label, tone = (
             (row.stance, row.stance) if row.counted else (parts.words(row.outcome), "quiet")
         )
+        reason = row.reason or (
+            "corrected" if row.correction else ", ".join(verify_words.facts(row))
+        )
         # Thousands of rows have a fate, and only those on the page need a button.
-        return Fate(label, tone, row.reason, lambda: _corrector(scene, row))
+        return Fate(label, tone, reason, lambda: _corrector(scene, row))
 
     return {row.source_id: fate(row) for row in scene.result.evidence}
 
@@ -128,4 +131,4 @@ def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
         data_stance=row.stance,
         data_title=title,
         aria_label=f"Correct the stance of {parts.short(title, 60)}",
-    )["Correct"]
+    )["Correct the stance"]
