@@ -20,6 +20,7 @@ from peirce_contracts.errors import UsageError as UsageError
 from peirce_contracts.results.discover import DiscoverResult as DiscoverResult
 from peirce_contracts.results.integration import IntegrateResult as IntegrateResult
 from peirce_contracts.results.runs import SourceList as SourceList
+from peirce_contracts.results.synthesize import SynthesizeResult as SynthesizeResult
 from peirce_contracts.results.verify import VerifyResult as VerifyResult
 from peirce_views.evidence_graph import evidence_graph as evidence_graph
 
@@ -31,6 +32,7 @@ vector_search = blocking(Client.vector_search)
 discover = blocking(Client.discover)
 propose = blocking(Client.propose)
 integrate = blocking(Client.integrate)
+synthesize = blocking(Client.synthesize)
 sources = blocking(Client.sources)
 queue_searches = blocking(Client.queue_searches)
 runs = blocking(Client.runs)

@@ -16,6 +16,7 @@ from peirce._replaying import Replaying
 from peirce._runs import Runs
 from peirce._sources import Gathering
 from peirce._subscribing import Subscribing
+from peirce._synthesize import Synthesize
 from peirce._vector_search import VectorSearch
 from peirce._verify import Verify
 from peirce_runtime.state import State
@@ -29,6 +30,7 @@ class Client(
     VectorSearch,
     Discover,
     Integrate,
+    Synthesize,
     Looking,
     Forking,
     Notices,

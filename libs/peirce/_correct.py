@@ -37,11 +37,9 @@ class Correct(Core):
         given, note = _stance(stance, undo), Note(text=required("reason", reason))
 
         def decide(state: State) -> Sequence[Event]:
-            if state.job == "synthesize" and given:
+            if state.job == "synthesize":
                 names = {"source_id": source_id, "edge_id": edge}
                 return [correction(state, **names, stance=given, reason=note.text)]
-            if state.job == "synthesize":
-                raise UsageError("To undo a correction in a synthesis, give the earlier stance.")
             if state.job != "verify":
                 raise UsageError(f"Run {state.run} is a {state.job} run, and has no stances.")
             event = (

@@ -37,6 +37,7 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[Row, ...]
     sheet: str | None = None
+    header_row: int = 1
 
 
 def read_tables(data: bytes | str, recognises: Recogniser) -> list[Table]:
@@ -61,7 +62,7 @@ def read_sheets(data: bytes | str, recognises: Recogniser) -> list[tuple[str | N
     if isinstance(data, bytes) and data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnreadableError("the file is an old or protected workbook; save it as .xlsx or CSV")
     text = data if isinstance(data, str) else decode(data)
-    return [(None, list(_delimited(text, separator_of(text, recognises))))]
+    return [(None, list(_delimited(text, _separator(text, recognises))))]
 
 
 def no_header(sheets: list[tuple[str | None, list[Row]]]) -> UnreadableError:
@@ -80,17 +81,27 @@ def headed(rows: list[Row], recognises: Recogniser, sheet: str | None = None) ->
     header, body = rows[at].cells, rows[at + 1 :]
     while not header[-1] and not any(any(row.cells[len(header) - 1 :]) for row in body):
         header = header[:-1]
+    if body and next(filter(None, body[-1].cells)).lower().rstrip(":") in (
+        "total",
+        "totals",
+        "sum",
+    ):
+        body.pop()
     fitted = (_fitted(row, len(header), ragged=sheet is not None) for row in body)
-    return Table(header, tuple(row for row in fitted if row.cells != header), sheet)
+    return Table(header, tuple(r for r in fitted if r.cells != header), sheet, rows[at].number)
 
 
-def separator_of(text: str, recognises: Recogniser) -> str:
+def _separator(text: str, recognises: Recogniser) -> str:
     head = text[:200_000]
 
-    def fit(separator: str) -> tuple[int, int]:
-        rows = islice(_delimited(head, separator), _HEADER_WITHIN)
-        scored = [(_score(row, recognises), len(row.cells)) for row in rows]
-        return max(scored, key=lambda pair: pair[0], default=(0, 0))
+    def fit(separator: str) -> tuple[float, int]:
+        """How many columns the header names, weighed by the share of rows as wide as it."""
+        rows = list(islice(_delimited(head, separator), _HEADER_WITHIN))
+        if not rows:
+            return 0, 0
+        header = max(rows, key=lambda row: _score(row, recognises))
+        alike = sum(len(row.cells) == len(header.cells) for row in rows) / len(rows)
+        return _score(header, recognises) * (0.25 + alike), len(header.cells)
 
     return max(_SEPARATORS, key=fit)
 

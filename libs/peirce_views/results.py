@@ -7,12 +7,14 @@ from peirce_runtime.state import State
 from peirce_views.discover import discover_result
 from peirce_views.integration import integrate_result
 from peirce_views.runs import run_fields
+from peirce_views.synthesis import synthesize_result
 from peirce_views.verify import verify_result
 
 PROJECTIONS: dict[str, Callable[[State], RunResult]] = {
     "verify": verify_result,
     "discover": discover_result,
     "integrate": integrate_result,
+    "synthesize": synthesize_result,
 }
 
 

@@ -8,6 +8,7 @@ from peirce_analyst import (
     reading,
     screening,
     searching,
+    theses,
 )
 from peirce_runtime.service import Service
 
@@ -24,5 +25,6 @@ service = Service(
         neighbours.NEIGHBOURS,
         question_analysis.ANALYSE,
         inspiration.INSPIRE,
+        theses.THESES,
     ],
 )

@@ -1,6 +1,6 @@
 """The challenger's stages."""
 
-from peirce_challenger import critique, edges, judging, prior_work, weighing
+from peirce_challenger import comparison, critique, edges, judging, prior_work, weighing
 from peirce_runtime.service import Service
 
 service = Service(
@@ -11,5 +11,6 @@ service = Service(
         prior_work.PRIOR,
         critique.CHALLENGE,
         weighing.WEIGH,
+        comparison.RELATE_THESES,
     ],
 )

@@ -1,5 +1,6 @@
 """The integrator's stages."""
 
+from peirce_integrator import topics
 from peirce_integrator.programme.finishing import PROGRAMME
 from peirce_runtime.integration_telemetry import observe
 from peirce_runtime.service import Service
@@ -8,6 +9,7 @@ service = Service(
     "integrator",
     [
         *PROGRAMME,
+        topics.TOPICS,
     ],
     observe=observe,
 )

@@ -1,7 +1,7 @@
 """The synthesizer's stages."""
 
 from peirce_runtime.service import Service
-from peirce_synthesizer import choosing, connections, merging, refining, writing
+from peirce_synthesizer import choosing, connections, merging, principles, refining, writing
 
 service = Service(
     "synthesizer",
@@ -11,5 +11,6 @@ service = Service(
         writing.WRITE,
         merging.MERGE,
         refining.REFINE,
+        *principles.STAGES,
     ],
 )

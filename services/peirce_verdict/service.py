@@ -1,7 +1,7 @@
 """The verdict's stages."""
 
 from peirce_runtime.service import Service
-from peirce_verdict import counting, ranking
+from peirce_verdict import counting, ranking, synthesis
 
 service = Service(
     "verdict",
@@ -9,5 +9,6 @@ service = Service(
         counting.VERDICT,
         ranking.SCORE,
         ranking.RANK,
+        *synthesis.STAGES,
     ],
 )

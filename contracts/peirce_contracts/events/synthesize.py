@@ -126,14 +126,14 @@ class ThesesCompared(Event):
 
 
 class RelationCorrected(Event):
-    """A person overrode how two theses relate. `content` is their reason."""
+    """A person overrode how two theses relate, or undid that (None). `content` is their reason."""
 
     type = "peirce.relation.corrected"
     revises = True
 
     first: str
     second: str
-    relation: Relation
+    relation: Relation | None
     content: Note | None = None
 
     def subject(self) -> str:
@@ -204,9 +204,13 @@ class Composition(Model):
     noted: Keys = ()
     entailed: Keys = ()
 
+    @property
+    def covers(self) -> Keys:
+        return (*self.theses, *self.dissent, *self.noted, *self.entailed)
+
 
 class PrinciplesComposed(Event):
-    """`principles` are in the order of their ids. Round 2 is the remediation."""
+    """`principles` are in the order of their ids. Round 2 follows a failed validation."""
 
     type = "peirce.principles.composed"
 

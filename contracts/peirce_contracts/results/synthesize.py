@@ -134,7 +134,7 @@ class Issue(Model):
 
 
 class Validation(Model):
-    """`reasons` says why each uncovered thesis is. `remediated` lists those that round 2 covered."""
+    """`reasons` explains each uncovered thesis. `remediated` are those that round 2 covered."""
 
     valid: bool = False
     issues: list[Issue] = Field(default_factory=list)

@@ -39,6 +39,10 @@ class SynthesizeSettings(Settings):
     confidence_floor: float = _share(0.6, "A principle of lower confidence becomes a caveat.")
     max_principles: int = Field(10, ge=1, le=99, description="The cap, however many the theses.")
 
+    def cap(self, theses: int) -> int:
+        """The most principles that this many theses may have."""
+        return max(1, min(theses // 2, self.max_principles))
+
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.contested > self.consensus:

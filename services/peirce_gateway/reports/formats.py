@@ -10,6 +10,7 @@ from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports import (
     discover_markdown,
     integration_markdown,
+    synthesize_markdown,
     verify_graph,
     verify_markdown,
     verify_table,
@@ -45,6 +46,8 @@ BY_JOB: dict[str, dict[str, Render]] = {
         ".md": integration_markdown.document,
     },
     "synthesize": {
+        ".md": synthesize_markdown.document,
+        ".csv": synthesize_markdown.thesis_table,
         **CITATIONS,
     },
 }

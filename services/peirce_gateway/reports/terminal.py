@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 
 from peirce_contracts.results.runs import RunResult
-from peirce_gateway.reports import discover, integration, verify
+from peirce_gateway.reports import discover, integration, synthesize, verify
 from peirce_gateway.reports.changes import history
 from peirce_gateway.reports.plain import count, line
 
@@ -15,6 +15,7 @@ REPORTS: dict[str, Callable[[Any, Console], None]] = {
     "verify": verify.report,
     "discover": discover.report,
     "integrate": integration.report,
+    "synthesize": synthesize.report,
 }
 
 

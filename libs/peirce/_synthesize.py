@@ -1,0 +1,104 @@
+"""Many sources, or a table of theses, become a few principles."""
+
+import asyncio
+import hashlib
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar, Unpack
+
+from peirce._core import Core, Options, required
+from peirce._intake import Sources, Upload, expand
+from peirce_contracts.errors import UsageError
+from peirce_contracts.event import Event
+from peirce_contracts.events.runs import Brief
+from peirce_contracts.events.sources import SourceRead
+from peirce_contracts.events.synthesize import SourcesDescribed, ThesesSupplied
+from peirce_contracts.results.synthesize import SynthesizeResult
+from peirce_contracts.theses import Statements
+
+T = TypeVar("T")
+Table = str | os.PathLike[str] | Upload | Sequence[Mapping[str, Any]]
+
+_STARTED = 1
+"""The seq of `run.started`, which is the origin of a table's sources."""
+
+
+class Synthesize(Core):
+    async def synthesize(
+        self,
+        topic: str,
+        sources: Sources = (),
+        *,
+        theses: Table | None = None,
+        manifest: Table | None = None,
+        **options: Unpack[Options],
+    ) -> SynthesizeResult:
+        """The principles that the sources support, with every disagreement settled or shown.
+
+        `theses` are ones that you already have. `manifest` overrides sources' types and years.
+        Each is a file (CSV, TSV, XLSX, JSON or JSON Lines) or a list of rows.
+        """
+        run = await self.start_synthesize(
+            topic, sources, theses=theses, manifest=manifest, **options
+        )
+        return await self._finish(run, SynthesizeResult)
+
+    async def start_synthesize(
+        self,
+        topic: str,
+        sources: Sources = (),
+        *,
+        theses: Table | None = None,
+        manifest: Table | None = None,
+        **options: Unpack[Options],
+    ) -> str:
+        """Like `synthesize`, but gives the run's id at once."""
+        brief = Brief(topic=required("topic", topic))
+        files = await asyncio.to_thread(expand, sources)
+        searches = options.get("search") or (options.get("settings") or {}).get("search")
+        if not (files or searches or theses is not None):
+            raise UsageError("There is nothing to synthesize. Give sources, --theses or --search.")
+        # A manifest or a table may well lie in the folder of sources, and is not one of them.
+        tables = {_located(one) for one in (theses, manifest) if isinstance(one, str | os.PathLike)}
+        files = [f for f in files if not (tables and isinstance(f, Path) and _located(f) in tables)]
+        inputs = await asyncio.to_thread(_inputs, theses, manifest)
+        return await self._start("synthesize", "revalidate", brief, files, inputs, **options)
+
+
+def _inputs(theses: Table | None, manifest: Table | None) -> list[Event]:
+    from peirce_sources.theses import read_manifest, read_theses
+
+    events: list[Event] = []
+    if manifest is not None:
+        events.append(SourcesDescribed(content=_read("manifest", manifest, read_manifest)[0]))
+    found, digest = _read("theses", theses, read_theses) if theses is not None else ([], None)
+    for index, source in enumerate(found):
+        document, own = source.document, Statements(theses=source.theses)
+        events += [
+            SourceRead(source_id=document.id, origin=_STARTED, index=index, content=document),
+            ThesesSupplied(source_id=document.id, count=len(own.theses), table=digest, content=own),
+        ]
+    return events
+
+
+def _read(what: str, table: Table, reader: Callable[[Any], T]) -> tuple[T, str | None]:
+    """What the table holds, and the hash of its file if it is one."""
+    name = f"the {what}"
+    try:
+        if isinstance(table, Upload):
+            name, data = f"{name} in {table.name}", table.data
+        elif isinstance(table, str | os.PathLike):
+            name = f"{name} in {os.fspath(table)}"
+            data = Path(table).expanduser().read_bytes()
+        else:
+            return reader(list(table)), None
+        return reader(data), hashlib.sha256(data).hexdigest()
+    except OSError as error:
+        raise UsageError(f"Can't read {name}: {error.strerror or error}.") from None
+    except UsageError as error:
+        raise UsageError(f"Can't use {name}: {error}.") from None
+
+
+def _located(path: str | os.PathLike[str]) -> str:
+    return os.path.realpath(os.path.expanduser(path))

@@ -1,0 +1,94 @@
+"""The conditions that a thesis states: where, when and in whom it holds."""
+
+import re
+from itertools import pairwise
+
+from peirce_models.claims.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, stem
+
+_CLAUSES = r"when|whenever|if|unless|while|provided(?: that)?|as long as"
+_OPENER = re.compile(
+    rf"\b(?:in|at|during|under|among|within|after|before|for|with|without|above|below|{_CLAUSES})\s",
+    re.I,
+)
+# Here the preposition belongs to the word before it or to an idiom, and opens no condition.
+_GOVERNOR = re.compile(
+    r"\b(?:result\w*|role|\w+ed|found|made|shown|seen|risk|factor|need|evidence|account\w*|rise"
+    r"|varies|vary|interacts?|responsible|essential|necessary|consistent|is|are|was|were|differ\w*"
+    r"|increase\w*|decrease\w*|reductions?|changes?|improvements?|fall|drop|decline|quantity"
+    r"|number|ratio)\s+\Z",
+    re.I,
+)
+_IDIOM = re.compile(
+    r"in (?:conclusion|summary|addition|contrast|fact|general|particular|terms|part|turn|order"
+    r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
+    r"|for (?:example|instance|the first time)",
+    re.I,
+)
+_PEOPLE = re.compile(
+    r"\b(?:patients?|subjects|participants|individuals|people|persons|women|men|adults|children"
+    r"|infants|neonates|elderly|survivors|populations?|smokers|diabetics|mice|rats)\b",
+    re.I,
+)
+_TOKEN = re.compile(r"[^\s,;:()]+|[,;:()]")
+
+
+def condition_spans(text: str) -> list[tuple[int, int]]:
+    """Each phrase such as "in smooth pipes" or "when it is warm", without overlap."""
+    spans: list[tuple[int, int]] = []
+    for opener in _OPENER.finditer(text):
+        start = opener.start()
+        if (spans and start < spans[-1][1]) or _IDIOM.match(text, start):
+            continue
+        clause = bool(re.match(_CLAUSES, opener[0], re.I))
+        end = _phrase_end(text, opener.end(), clause)
+        people = opener[0].lower() in ("in ", "among ") and _PEOPLE.search(text, start, end)
+        before = text[max(0, start - 30) : start]
+        governed = _GOVERNOR.search(before) and opener[0].lower() not in ("at ", "during ")
+        if end > opener.end() and (clause or people or not governed):
+            spans.append((start, end))
+    return spans
+
+
+def conditions(claim: str, context: str | None) -> list[str]:
+    """Those of the context, then those of the claim. One that is said twice counts once."""
+    stated = [claim[start:end] for start, end in condition_spans(claim)]
+    kept: list[str] = []
+    for phrase in [*_parts(context or ""), *stated]:
+        own = content(phrase)
+        if own and not any(own <= content(other) for other in kept):
+            kept = [*(other for other in kept if not content(other) < own), phrase]
+    return kept
+
+
+def content(text: str) -> frozenset[str]:
+    words = re.findall(r"[^\W_]+", text.lower())
+    return frozenset(stem(word) for word in words if word not in FUNCTION_WORDS)
+
+
+def _parts(context: str) -> list[str]:
+    parts = []
+    for piece in re.split(r"[;\n]|,(?!\d)| and (?!\d)", context):
+        cuts = [0, *(start for start, _ in condition_spans(piece)), len(piece)]
+        parts += [piece[a:b].strip(" .") for a, b in pairwise(cuts)]
+    return parts
+
+
+def _phrase_end(text: str, start: int, clause: bool) -> int:
+    end = start
+    for place, token in enumerate(_TOKEN.finditer(text, start)):
+        word = token[0].lower().rstrip(".")
+        if word in (",", ";", ":", "(", ")", "but", "than", "because", "although", "compared"):
+            break
+        if place and not clause:
+            acts = sign_of(word) and word.endswith(("s", "ed")) and not _adjective(text, end)
+            describes = word in ("with", "without") and _PEOPLE.search(text, start, end)
+            opens = _OPENER.match(text, token.start()) and not describes
+            if word in AUXILIARIES or word in ("up", "by", "through", "via") or acts or opens:
+                break
+        end = token.start() + len(token[0].rstrip("."))
+    return end
+
+
+def _adjective(text: str, end: int) -> bool:
+    """As "reduced" is in "patients with reduced flow"."""
+    return text[:end].lower().endswith((" with", " of", " a", " an", " the"))

@@ -1,0 +1,193 @@
+"""Chooses the sentences of a source that can stand alone as theses on a topic."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from peirce_contracts.documents import Document, Fragment, Quote
+from peirce_contracts.theses import ClaimType, Statement
+from peirce_models.claims.conditions import conditions
+from peirce_models.claims.findings import findings
+from peirce_models.claims.lexicon import ANTONYMS, AUXILIARIES, sign_of
+from peirce_models.claims.wording import specific, tokens, without_lead_in, wording
+from peirce_models.local.glossary import glossed, learn
+from peirce_sources.sentences import sentence_spans
+
+CONCLUDED, REPORTED, HEDGED = 0.9, 0.85, 0.7
+"""Confidence goes by how the source puts it. These are conventions, and not probabilities."""
+_SHORTLIST = 200
+_LONGEST = 450
+
+_NO_FINDING = re.compile(
+    r"^to \w+|\?$|\bwhether\b|https?:|©"
+    r"|\b(?:aims?|objectives?|purpose|goal)\b[^.,;]{0,50}\b(?:was|is|were|are) to\b"
+    r"|\b(?:we|study|trial|review|chapter|section|paper|article) (?:\w+ )?(?:aim|sought|hypothesi"
+    r"|investigat|evaluat|assess|examin|compar|describ|discuss|review|analy[sz]|present(?:s|ed)?\b"
+    r"|report(?:s|ed)? (?:on|our|a|the)\b|perform|includ|enrol|will)\w*(?![^.]*\bfound\b)"
+    r"|\b(?:was|were) (?:\w+ly )?(?:randomi[sz]ed|assigned|enrolled|recruited|measured|assessed"
+    r"|evaluated|collected|analy[sz]ed|compared|included|defined|calculated|reviewed|estimated)\b"
+    r"|^(?:\w+ ){0,3}(?:further|future|more|larger) (?:[\w-]+,? ){0,3}(?:stud|trial|research|work)"
+    r"|^(?:key ?words?|(?:clinical )?trial registration|copyright|figure|fig\.|table|see)\b",
+    re.I,
+)
+_NOT_ITS_OWN = re.compile(
+    r"\[\d[\d\s,;–-]*\]|\bet al\b|\bbaseline (?:charact|differ)|\bat baseline\b"
+    r"|\b(?:previous|prior|earlier|recent|other|several) (?:\w+ )?(?:stud|trial|report)"
+    r"|\b(?:has|have) been (?:shown|reported|associated|suggested)\b",
+    re.I,
+)
+_LEANS_ON_OTHERS = re.compile(r"(?:it(?! is \w+ (?:\w+ )?that)|they|such|as a result)\b", re.I)
+_POINTS_BACK = re.compile(r"(?:this|these|that|those|both|the (?:latter|former))\b", re.I)
+_CONCLUDES = re.compile(r"conclusions?|in (?:conclusion|summary)|we conclude", re.I)
+_LABEL = re.compile(r"(?:CONCLUSIONS?|RESULTS)(?=[A-Z])|(?:Conclusions?|Results)[-:]? (?=[A-Z])")
+_MEASURED = re.compile(r"\b[pP] ?[<=>≤]|\bCI\b|\bsignifican")
+_HEDGE = re.compile(
+    r"\b(?:may|might|could|possibl[ye]|perhaps|probably|potentially|seem\w*|appears? to|trend)\b"
+)
+_STUDIED = re.compile(r"\b(?:patients?|subjects|women|men|trials?|study|we|our|should)\b", re.I)
+_MECHANISM = re.compile(
+    r"\b(?:because|mechanism|mediated|acts? (?:on|by)|works? by|by \w{3,}ing|binds?|due to)\b"
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`glossed` adds the topic's own words after the source's names for them."""
+
+    quote: Quote
+    claim: str
+    glossed: str
+    coverage: float
+    concludes: bool
+    in_paper: bool
+
+
+def candidates(topic: str, document: Document) -> list[Candidate]:
+    """From a paper, its own findings; from a textbook or a note, any plain statement."""
+    spans = list(_sentences(document))
+    roles = {fragment.role for fragment in document.fragments}
+    abstract = [start for start, _, fragment in spans if fragment.in_abstract]
+    paper = {"methods", "results"} <= roles or (len(abstract) > 3 and bool(document.title))
+    wanted = specific(tuple(tokens(topic)))
+    glossary = learn(topic, [document.text[:200_000]]) if len(spans) > 1 else ()
+    found = []
+    closing = False
+    for start, end, fragment in spans:
+        sentence = document.text[start:end]
+        opens_close = bool(_CONCLUDES.match(sentence))
+        closing = fragment.in_abstract and (closing or opens_close)
+        last = start in abstract[-1:] and fragment.role == "body"
+        concludes = fragment.role == "conclusion" or closing or opens_close or last
+        if label := _LABEL.match(sentence):
+            start, sentence = start + label.end(), sentence[label.end() :]
+        claim = without_lead_in(sentence)
+        if not _stands_alone(claim, alone=len(spans) == 1):
+            continue
+        if paper and not _is_finding(claim, fragment, concludes):
+            continue
+        text = glossed(claim, glossary)
+        shared = len(wanted & specific(tuple(tokens(text)))) / max(1, len(wanted))
+        quote = document.quote(start, end)
+        found.append(Candidate(quote, _capitalised(claim), text, shared, concludes, paper))
+    kept = [one for one in found if one.coverage or not paper]
+    return sorted(kept, key=lambda one: (-one.coverage, one.quote.start))[:_SHORTLIST]
+
+
+def chosen(
+    found: Sequence[Candidate], cosines: Sequence[float], most: int, relevance: float
+) -> list[Statement]:
+    """The best, in the source's order. A paper's finding that is said again is taken once."""
+    scored = [
+        (cosine + 0.3 * one.coverage + 0.25 * one.concludes - 0.05 * _figures(one), one)
+        for one, cosine in zip(found, cosines, strict=True)
+        if _on_topic(one, cosine, relevance)
+    ]
+    kept: list[Candidate] = []
+    for _, one in sorted(scored, key=lambda pair: -round(pair[0], 3)):
+        if len(kept) < most and not any(_repeats(one, other) for other in kept):
+            kept.append(one)
+    return [_statement(one) for one in sorted(kept, key=lambda one: one.quote.start)]
+
+
+def claim_type(claim: str) -> ClaimType:
+    """Any report of an effect is `applied`, so that it meets the reports that deny it."""
+    said = wording(claim)
+    studied = bool(_STUDIED.search(claim))
+    acts = any(sign_of(word) or word in ANTONYMS for word in said.words)
+    if said.quantities and not studied and not findings(claim):
+        return "quantitative"
+    if _MECHANISM.search(claim) and not studied and not _MEASURED.search(claim):
+        return "mechanistic" if not findings(claim) or len(said.words) < 12 else "applied"
+    return "applied" if acts or studied or findings(claim) else "definitional"
+
+
+def _sentences(document: Document) -> Iterator[tuple[int, int, Fragment]]:
+    """A title is a thesis only where the record has nothing else, and the title is a sentence."""
+    for fragment in document.fragments:
+        text = document.passage(fragment)
+        states = document.extent == "title" and _has_verb(text)
+        if (
+            fragment.is_evidence
+            and fragment.role != "table"
+            and (fragment.role != "title" or states)
+        ):
+            for start, end in sentence_spans(document.text, fragment.start, fragment.end):
+                yield start, end, fragment
+
+
+def _has_verb(text: str) -> bool:
+    words = tokens(text)
+    acts = (
+        w.endswith(("es", "ed", "rs", "ts")) and sign_of(w) and w != "effects" for w in words[1:]
+    )
+    return not AUXILIARIES.isdisjoint(words) or any(acts)
+
+
+def _stands_alone(claim: str, *, alone: bool) -> bool:
+    """A source of one sentence was cut out by its user, who meant it to be read."""
+    if len(claim.split()) < 3 or _NO_FINDING.search(claim) or len(claim) > _LONGEST * (1 + alone):
+        return False
+    leans = _LEANS_ON_OTHERS.match(claim) or _POINTS_BACK.match(claim)
+    return alone or (not leans and (claim.rstrip("\"”')").endswith((".", "!")) or _has_verb(claim)))
+
+
+def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
+    if _NOT_ITS_OWN.search(claim) or not findings(claim):
+        return False
+    unlabelled = fragment.in_abstract and fragment.role == "body" and _MEASURED.search(claim)
+    return concludes or fragment.role == "results" or bool(unlabelled)
+
+
+def _on_topic(one: Candidate, cosine: float, relevance: float) -> bool:
+    """A paper has many findings, and one must name the topic as well as be near it."""
+    if one.in_paper:
+        return one.coverage >= 0.5 and cosine >= relevance
+    return cosine + 0.3 * one.coverage >= relevance
+
+
+def _figures(one: Candidate) -> int:
+    return min(4, len(re.findall(r"\d+\.\d|\d%", one.claim))) if one.in_paper else 0
+
+
+def _repeats(one: Candidate, other: Candidate) -> bool:
+    if one.claim == other.claim:
+        return True
+    both = ((a, b) for a in findings(one.claim)[:1] for b in findings(other.claim))
+    return one.in_paper and any(a.repeats(b) for a, b in both)
+
+
+def _statement(one: Candidate) -> Statement:
+    plain = CONCLUDED if one.concludes or not one.in_paper else REPORTED
+    return Statement(
+        claim=one.claim,
+        claim_type="applied" if one.in_paper else claim_type(one.claim),
+        confidence=HEDGED if _HEDGE.search(one.claim) else plain,
+        quote=one.quote,
+        context="; ".join(conditions(one.claim, None)) or None,
+    )
+
+
+def _capitalised(claim: str) -> str:
+    """Names such as "eNOS" and "pH" keep their case."""
+    first = claim.split()[0]
+    return claim[0].upper() + claim[1:] if first.islower() and first.isalpha() else claim

@@ -1,0 +1,233 @@
+"""How two theses relate. Words and numbers decide what they can; a model is asked the rest.
+
+A model's "contradiction" counts only when the two claims are about the same thing: NLI also gives
+that label to "aspirin reduces strokes" beside "aspirin increases bleeding".
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from peirce_contracts.theses import Basis, Relation
+from peirce_models.claims.findings import findings
+from peirce_models.claims.lexicon import MANY_VALUED, OPPOSED, opposites, sign_of, stem
+from peirce_models.claims.quantities import paired
+from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific, wording
+from peirce_models.local.requests import Entailment
+
+Question = tuple[str, str]
+Answers = Mapping[Question, Entailment]
+
+LIKELY = 0.5
+SURE = 0.9
+DOUBT = 0.2
+FINDING_CONFIDENCE = 0.7
+LONG_CLAIM = 12
+"""With more telling words than this, NLI is asked only if the claims share a third of them."""
+
+
+class Judged(NamedTuple):
+    """With `entails` and `backwards`, it is the second that entails the first."""
+
+    relation: Relation
+    confidence: float
+    basis: Basis
+    backwards: bool = False
+
+
+UNRELATED = Judged("unrelated", 1.0, "wording")
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`quoted` marks two findings of studies, whose words are never as tidy as a table's.
+
+    Two of them from `one_source` are not taken to contradict on the strength of like words.
+    """
+
+    first: str
+    second: str
+    quoted: bool = False
+    one_source: bool = False
+
+    @property
+    def wordings(self) -> tuple[Wording, Wording]:
+        return wording(self.first), wording(self.second)
+
+    @property
+    def numbers_differ(self) -> bool:
+        return bool(paired(*(claim.quantities for claim in self.wordings))[1])
+
+
+def by_words(pair: Pair) -> Judged | None:
+    """For claims that are the same but for a number, a negation or one opposite word."""
+    one, other = pair.wordings
+    equal, differing = paired(one.quantities, other.quantities)
+    if pair.first.casefold() == pair.second.casefold():
+        return Judged("same", 1.0, "wording")
+    if not (one.core and other.core):
+        return None
+    if _name_different_things(one, other):
+        return UNRELATED
+    if len(one.core) != len(other.core) or len(equal) + len(differing) != len(one.quantities):
+        return None
+    changed = [(a, b) for a, b in zip(one.core, other.core, strict=True) if stem(a) != stem(b)]
+    denied = one.negated != other.negated
+    if len(changed) == 1 and opposites(*changed[0]) and stem(changed[0][0]) not in one.subject:
+        opposed = not (one.negated or other.negated or differing)
+        return Judged("contradicts", 1.0, "opposite") if opposed else None
+    if changed:
+        return None
+    if differing:
+        return Judged("contradicts", 1.0, "quantity") if _numbers_conflict(pair) else UNRELATED
+    if denied:
+        return Judged("contradicts", 1.0, "negation")
+    whole = list(map(stem, one.words)) == list(map(stem, other.words))
+    in_order = all(a.equals(b) for a, b in zip(one.quantities, other.quantities, strict=False))
+    return Judged("same", 1.0, "wording") if whole and in_order else None
+
+
+def by_findings(pair: Pair) -> Judged | None:
+    """For the local engine, before NLI: findings on one question, and claims far apart."""
+    one, other = pair.wordings
+    own, theirs = findings(pair.first), findings(pair.second)
+    if pair.quoted and _null_against_effect(pair):
+        return (
+            UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
+        )
+    if _opposed_effects(pair) or _null_against_effect(pair):
+        return None
+    shared = len(one.terms & other.terms)
+    long = max(len(one.words), len(other.words)) > LONG_CLAIM
+    repeated = own and theirs and own[0].repeats(theirs[0])
+    if pair.quoted and long and repeated and not pair.numbers_differ:
+        return Judged("same", FINDING_CONFIDENCE, "finding")
+    if one.terms and other.terms and not shared:
+        return UNRELATED if long or not set(one.words) & set(other.words) else None
+    return UNRELATED if long and 3 * shared < max(len(one.terms), len(other.terms)) else None
+
+
+def questions(pair: Pair) -> list[Question]:
+    """Each claim against the other, then the same with a denial or a direction undone."""
+    texts = [_with_equal_numbers(pair), *_undone(pair)]
+    return [question for a, b in texts for question in ((a, b), (b, a))]
+
+
+def by_entailment(pair: Pair, answers: Answers) -> Judged:
+    one, other = pair.wordings
+    forth, back = (answers[question] for question in questions(pair)[:2])
+    weak, strong = sorted((forth.supports, back.supports))
+    refuted = min(forth.refutes, back.refutes)
+    disputed = max(forth.refutes, back.refutes)
+    alike = weak >= LIKELY or (strong >= SURE and weak >= DOUBT)
+    implied = strong >= SURE and disputed < DOUBT
+    if pair.numbers_differ:
+        # The model saw equal numbers, so agreement means that both measure the same thing.
+        cores = specific(one.core), specific(other.core)
+        nested = (cores[0] <= cores[1] or cores[1] <= cores[0]) and disputed < LIKELY
+        same_thing = alike or strong >= LIKELY > disputed or nested
+        if same_thing and _numbers_conflict(pair):
+            return Judged("contradicts", max(strong, LIKELY), "quantity")
+    elif (alike or implied) and not _denies_an_effect_alone(pair):
+        if alike or one.terms == other.terms:
+            return Judged("same", round((weak + strong) / 2, 4), "model")
+        return Judged("entails", strong, "model", backwards=back.supports > forth.supports)
+    if disputed >= LIKELY and _null_against_effect(pair):
+        return Judged("contradicts", disputed, "finding")
+    if (refuted >= LIKELY or (disputed >= SURE and refuted >= DOUBT)) and _same_thing(
+        pair, answers
+    ):
+        return Judged("contradicts", round((refuted + disputed) / 2, 4), "model")
+    return Judged("unrelated", max(forth.neutral, back.neutral, LIKELY), "model")
+
+
+def checked(pair: Pair, judged: Judged) -> Judged:
+    """Whatever a language model says, a different number is never the same thing."""
+    if judged.relation not in ("same", "entails") or not pair.numbers_differ:
+        return judged
+    relation: Relation = "contradicts" if _numbers_conflict(pair) else "unrelated"
+    return Judged(relation, judged.confidence, "quantity")
+
+
+def _numbers_conflict(pair: Pair) -> bool:
+    """Two studies' estimates of one effect differ without contradicting each other."""
+    one, other = pair.wordings
+    differing = paired(one.quantities, other.quantities)[1]
+    inside = all(a.holds(b) or b.holds(a) for a, b in differing)
+    return not (pair.quoted or inside or one.negated or other.negated)
+
+
+def _name_different_things(one: Wording, other: Wording) -> bool:
+    """As "type 1 diabetes" and "type 2 diabetes" do. A label after the verb may be in dispute."""
+    kinds = {kind for kind, _ in one.labels - other.labels}
+    kinds &= {kind for kind, _ in other.labels - one.labels}
+    return any(kind in one.subject | other.subject or kind == stem(one.words[0]) for kind in kinds)
+
+
+def _null_against_effect(pair: Pair) -> bool:
+    both = ((a, b) for a in findings(pair.first) for b in findings(pair.second))
+    return any(a.denies(b) or b.denies(a) for a, b in both)
+
+
+def _opposed_effects(pair: Pair) -> bool:
+    return any(a.opposes(b) for a in findings(pair.first) for b in findings(pair.second))
+
+
+def _denies_an_effect_alone(pair: Pair) -> bool:
+    """ "It lowers X" entails "it does not raise X", and still is another finding."""
+    own, theirs = findings(pair.first), findings(pair.second)
+    return bool(own and theirs) and own[0].null != theirs[0].null
+
+
+def _with_equal_numbers(pair: Pair) -> Question:
+    """NLI can't convert units, so the second claim takes the first one's figures."""
+    one, other = pair.wordings
+    equal, differing = paired(one.quantities, other.quantities)
+    text = other.text
+    for own, theirs in sorted(equal + differing, key=lambda both: -both[1].start):
+        text = text[: theirs.start] + one.text[own.start : own.end] + text[theirs.end :]
+    return one.text, text
+
+
+def _undone(pair: Pair) -> list[Question]:
+    """If the claims agree once one is turned round, then as they stand they conflict."""
+    one, other = pair.wordings
+    if one.terms == other.terms or max(len(one.words), len(other.words)) > LONG_CLAIM:
+        return []
+    if one.negated != other.negated:
+        return [(affirmed(one), other.text) if one.negated else (one.text, affirmed(other))]
+    turned = [(text, b.text) for a, b in ((one, other), (other, one)) if (text := _turned(a, b))]
+    return [] if one.negated else turned[:1]
+
+
+def _turned(claim: Wording, other: Wording) -> str | None:
+    signs = [{sign_of(word) for word in one.words} - {None, "link"} for one in (claim, other)]
+    return None if signs[0] and signs[0] == signs[1] else reversed_direction(claim)
+
+
+def _same_thing(pair: Pair, answers: Answers) -> bool:
+    one, other = pair.wordings
+    if any(answers[question].supports >= LIKELY for question in questions(pair)[2:]):
+        return True
+    if _opposed_effects(pair):
+        return True
+    left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
+    flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}
+    own, theirs = (specific(tuple(w for w in c.core if w not in flips)) for c in (one, other))
+    if flips or one.negated != other.negated:
+        if own <= theirs or theirs <= own:
+            return True
+    elif own == theirs:
+        return "than" in one.core and one.core != other.core
+    if not one.subject or not (one.subject <= other.subject or other.subject <= one.subject):
+        return False
+    # One subject with two different properties: a conflict only if it can't have both.
+    shared = {word for word in one.core if stem(word) in map(stem, other.core)}
+    acts = all(any(map(sign_of, claim.core)) for claim in (one, other))
+    many = acts or any(stem(word) in MANY_VALUED for word in shared)
+    sure = min(answers[question].refutes for question in questions(pair)[:2]) >= SURE
+    return sure and not (many or pair.quoted or pair.numbers_differ)
+
+
+def _flipped(one: str, other: str) -> bool:
+    return opposites(one, other) or (sign_of(one), sign_of(other)) in OPPOSED
