@@ -50,7 +50,7 @@ class Core:
         watch: Callable[[State], None] | None = None,
     ) -> None:
         self._system = system
-        self._author = Author("gateway", actor=actor or _user())
+        self._author = Author("gateway", actor=actor or user_name())
         self._watch = watch
 
     async def show(self, run: str, at: int | None = None) -> RunResult:
@@ -157,7 +157,7 @@ def _chosen(options: Options) -> dict[str, Value]:
     return {**(options.get("settings") or {}), **{k: v for k, v in named.items() if v is not None}}
 
 
-def _user() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):
