@@ -22,7 +22,7 @@ logger = logging.getLogger("peirce.service")
 def serve(
     service: Service, nats_url: str, mongo_url: str, address: str, port: int | None = None
 ) -> None:
-    """Returns after SIGTERM or SIGINT, once calls in flight are recorded. A second cuts it short."""
+    """At SIGTERM or SIGINT it records the calls in flight and returns. A second cuts it short."""
     log_as_json(service.name)
     with exporting(service.name, prometheus=port is not None):
         telemetry.count_error("dead_letter", 0)

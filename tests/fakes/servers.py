@@ -55,7 +55,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
-    """PEIRCE_TEST_SERVERS is `local`, `docker`, or a NATS and a MongoDB URL with a space between."""
+    """PEIRCE_TEST_SERVERS is `local`, `docker`, or `NATS_URL MONGO_URL`."""
     chosen = os.environ.get("PEIRCE_TEST_SERVERS") or "local"
     if chosen == "docker":
         from peirce_runtime.servers.containers import containers

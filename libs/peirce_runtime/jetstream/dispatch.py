@@ -52,22 +52,26 @@ class Dispatcher:
         """While every slot is taken it does not return, so its subscriber fetches no more."""
         with contextlib.suppress(*NATS_ERRORS):
             if (place := place_of(message)) is None:
-                return await self._bury(message, None, "unreadable_message")
-            run, seq = place
-            self._store.log.acknowledged(run, seq)
+                await self._bury(message, None, "unreadable_message")
+                return
+            self._store.log.acknowledged(*place)
             if self._draining:
-                return await message.nak(delay=1)
-            if run in self._held:
-                return await self._join(run, seq, message)
-            self._held[run] = message
-            try:
-                await self._slots.acquire()
-            except asyncio.CancelledError:
-                del self._held[run]
-                raise
-            work = asyncio.create_task(self._work(run, seq, message))
-            self._working.add(work)
-            work.add_done_callback(self._finished)
+                await message.nak(delay=1)
+            elif place[0] in self._held:
+                await self._join(*place, message)
+            else:
+                await self._begin(*place, message)
+
+    async def _begin(self, run: str, seq: int, message: Msg) -> None:
+        self._held[run] = message
+        try:
+            await self._slots.acquire()
+        except asyncio.CancelledError:
+            del self._held[run]
+            raise
+        work = asyncio.create_task(self._work(run, seq, message))
+        self._working.add(work)
+        work.add_done_callback(self._finished)
 
     async def _join(self, run: str, seq: int, message: Msg) -> None:
         if not self._worker.nudge(run, seq):
@@ -89,7 +93,8 @@ class Dispatcher:
                     await message.nak()
                 raise
             except Exception as error:
-                return await self._try_later(run, message, error)
+                await self._try_later(run, message, error)
+                return
             if fault:
                 await self._bury(message, run, fault)
             elif self._draining:
@@ -118,7 +123,8 @@ class Dispatcher:
         logger.error("Attempt %d failed: %s", attempt, cause, exc_info=error, extra={"run": run})
         telemetry.count_error("delivery_failed")
         if attempt < ATTEMPTS:
-            return await message.nak(delay=self.ack_wait * 2**attempt / 30)
+            await message.nak(delay=self.ack_wait * 2**attempt / 30)
+            return
         text = (
             f"The {self._name} service gave up on this run after {attempt} attempts: "
             f"{cause.rstrip('.')}. Once that is mended, run `peirce dead-letters retry`."

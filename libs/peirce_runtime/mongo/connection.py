@@ -24,6 +24,12 @@ INLINE_BYTES = 4 * 2**20
 DUPLICATE_KEY = 11000
 # The server is shutting down, stepping down, or has no majority just now.
 _PASSING = {6, 7, 50, 64, 89, 91, 134, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436}
+_PASSING_KINDS = (
+    errors.ConnectionFailure,
+    errors.WriteConcernError,
+    errors.CursorNotFound,
+    errors.DuplicateKeyError,  # Two upserts raced. The log reads its own duplicates.
+)
 _REFUSED = {13, 18}
 logger = logging.getLogger("peirce.mongo")
 
@@ -155,6 +161,11 @@ class Connection:
             for document in documents:
                 yield document
 
+    async def index_blobs(self) -> None:
+        """GridFS does this itself only at an upload to an empty bucket."""
+        keys = [("files_id", 1), ("n", 1)]
+        await self.retrying(lambda: self["blobs.chunks"].create_index(keys, unique=True))
+
     async def upload(self, data: bytes, about: Document) -> Any:
         return await self.retrying(lambda: self._blobs.upload_from_stream("", data, metadata=about))
 
@@ -182,11 +193,7 @@ def _passing(error: errors.PyMongoError) -> bool:
     if isinstance(error, errors.BulkWriteError):
         codes = {problem["code"] for problem in error.details["writeErrors"]}
         return codes <= _PASSING | {DUPLICATE_KEY}
-    return (
-        isinstance(error, errors.ConnectionFailure | errors.WriteConcernError)
-        or isinstance(error, errors.CursorNotFound | errors.DuplicateKeyError)
-        or getattr(error, "code", None) in _PASSING
-    )
+    return isinstance(error, _PASSING_KINDS) or getattr(error, "code", None) in _PASSING
 
 
 def _cause(error: errors.PyMongoError) -> str:

@@ -58,15 +58,7 @@ class Outbox:
         now = time.time()
         latest = {one.run: one for one in sorted(spans, key=lambda one: one.last)}
         await self._update(
-            UpdateOne(
-                {"_id": run},
-                {
-                    "$max": {"last": one.last},
-                    "$set": {"changed": now, "stale": True}
-                    | ({} if one.imported else {"check_after": now}),
-                },
-                upsert=True,
-            )
+            _changed(run, one.last, now, None if one.imported else now)
             for run, one in latest.items()
         )
         query = {"_id": {"$in": [commit_id(one.run, one.first) for one in spans]}}
@@ -109,9 +101,12 @@ class Outbox:
         """Throw the rows away and make them again from the log. Returns how many there are."""
         await self._retrying(lambda: self._runs.delete_many({}))
         heads, now = await self._log.heads(), time.time()
-        fresh = {"changed": now, "stale": True, "check_after": 1}
+        imported = await self._retrying(
+            lambda: self._commits.find({"imported": True}, ["run", "last"]).to_list(None)
+        )
+        history = {(commit["run"], commit["last"]) for commit in imported}
         await self._update(
-            UpdateOne({"_id": run}, {"$max": {"last": last}, "$set": fresh}, upsert=True)
+            _changed(run, last, now, None if (run, last) in history else 1)
             for run, last in heads.items()
         )
         return len(heads)
@@ -125,6 +120,11 @@ class Outbox:
     async def _update(self, writes: Iterable[UpdateOne]) -> None:
         if listed := list(writes):
             await self._retrying(lambda: self._runs.bulk_write(listed))
+
+
+def _changed(run: str, last: int, now: float, check_after: float | None) -> UpdateOne:
+    fields = {"changed": now, "stale": True} | ({"check_after": check_after} if check_after else {})
+    return UpdateOne({"_id": run}, {"$max": {"last": last}, "$set": fields}, upsert=True)
 
 
 def span(commit: Document) -> Span:

@@ -1,0 +1,1 @@
+"""What the runtime benchmark and the chaos test share: synthetic services on real servers."""
