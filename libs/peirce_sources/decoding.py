@@ -22,7 +22,11 @@ def decode(data: bytes) -> str:
     if len(_CONTROL.findall(head)) > 2 + len(head) // 50:
         raise UnreadableError("the file is neither text nor a format that Peirce reads")
     text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    text = re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    # Copied from a chat or a README, a file keeps its code fence.
+    if text.startswith("```") and text.rstrip().endswith("\n```") and text.count("```") == 2:
+        return text[text.index("\n") : text.rindex("```")]
+    return text
 
 
 def _encoding(data: bytes) -> str:

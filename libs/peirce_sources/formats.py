@@ -25,11 +25,11 @@ _FIRST_TAG = re.compile(r"<(?![?!])(?:[\w-]+:)?([\w-]+)[\s/>]")
 _HTML_ROOTS = ("html", "head", "body", "meta", "title", "div", "p", "h1", "h2", "article", "main")
 # A format's opening line, and a second line that confirms it.
 _TAGGED = {
-    "medline": (r"PMID ?- *\d|PMC - PMC\d", r"[A-Z]{2,4} *- "),
+    "medline": (r"PMID ?- *\d|PMC - PMC\d", r"(?:TI|AB|AU|OWN) *- "),
     "ris": (r"[ \t]*TY[ \t]{1,2}-\s|<\d+>\s*\n\w\w  - |ER  -", r"[ \t]*\w\w[ \t]{1,2}-"),
-    "wos": (r"PT [A-Z] *$", r"(?:AU|TI) \S"),
+    "wos": (r"(?-i:PT [A-Z]) *$", r"(?:AU|TI) \S"),
     "endnote": (r"%0 \w", r"%[TA] \S"),
-    "refworks": (r"RT [A-Z][a-z]+", r"T1 \S"),
+    "refworks": (r"(?-i:RT (?:Journal|Book|Conference|Dissertation|Generic|Report|Web))", r"T1 \S"),
     "cochrane": (r"Record #\d+ of \d+", r"TI: \S"),
     "bibtex": (r"[ \t]*@(?!comment)[a-z]+\s*[{(]", r".*\b(?:title|author|year|journal)\s*="),
 }
@@ -96,6 +96,8 @@ def _is_quoted_in_prose(before: str, format_: str, suffix: str) -> bool:
 
 
 def _has_header(head: str) -> bool:
+    if re.search(r'^"TITLE",', head[:2000], re.M):
+        return True
     for line in [line for line in head.split("\n") if line.strip()][:10]:
         for separator in ",\t;":
             cells = [cell.strip(' "') for cell in line.split(separator)]

@@ -1,6 +1,7 @@
 """Identifiers in their one canonical spelling, however an exporter wrote them."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"]+")
@@ -37,7 +38,15 @@ def find_doi(text: str | None) -> str | None:
 
 
 def find_pmid(text: str | None) -> str | None:
-    match = _PMID.fullmatch(text.strip()) if text else None
+    """A spreadsheet may have dressed the number as 30,922,926 or 3.0922926E+07."""
+    text = unicodedata.normalize("NFKC", text or "").strip()
+    if re.fullmatch(r"\d{1,3}(?:[,. ']\d{3})+", text):
+        text = re.sub(r"\D", "", text)
+    elif (exact := re.fullmatch(r"(\d)\.(\d+)[eE]\+?0?(\d)", text)) and len(exact[2]) == int(
+        exact[3]
+    ):
+        text = exact[1] + exact[2]
+    match = _PMID.fullmatch(text)
     return match.group(1) if match else None
 
 

@@ -218,7 +218,11 @@ def _fullest_first(members: list[str], papers: Mapping[str, Paper]) -> list[str]
         return members
     documents = {key: papers[key].document for key in members}
     best = max((d.extent for d in documents.values()), key=_EXTENTS.index)
-    lengths = {key: len(d.text) for key, d in documents.items() if d.extent == best}
+    lengths = {
+        key: len(d.abstract if best != "full" else d.text)
+        for key, d in documents.items()
+        if d.extent == best
+    }
     enough = 0.8 * max(lengths.values())
     first = next(key for key, length in lengths.items() if length >= enough)
     return [first, *(key for key in members if key != first)]

@@ -33,6 +33,14 @@ _READERS = {
 _RIS_DIALECTS = ("ris", "wos", "endnote", "refworks", "cochrane")
 _SLOW_TEXT_FORMATS = ("bibtex", "html")
 _QUICK_BYTES = 2**20
+_RECORD_STARTS = {
+    "bibtex": "\n@",
+    "json": "\n{",
+    "medline": "\nPMID-",
+    "pubmed": "<PubmedArticle>",
+    "ris": "\nTY  -",
+    "wos": "\nPT ",
+}
 
 
 def read_bytes(data: bytes, name: str) -> FileContents:
@@ -40,6 +48,8 @@ def read_bytes(data: bytes, name: str) -> FileContents:
     name, format_ = clean(name), "file"
     try:
         format_, content = _opened(data, name)
+        if refusal := limits.too_many(_records_at_least(format_, content)):
+            raise UnreadableError(refusal)
         records = tuple(islice(_reader(format_)(content, name), limits.MAX_RECORDS + 1))
         if refusal := limits.too_many(len(records)):
             raise UnreadableError(refusal)
@@ -78,6 +88,12 @@ def _opened(data: bytes, name: str) -> tuple[str, bytes | str]:
         return format_, data
     text = decode(data)
     return text_format(text, name), text
+
+
+def _records_at_least(format_: str, content: bytes | str) -> int:
+    """A count that needs no parsing, so that too large an export is refused at once."""
+    start = _RECORD_STARTS.get(format_)
+    return f"\n{content}".count(start) if start and isinstance(content, str) else 0
 
 
 def _reader(format_: str) -> Callable[..., Iterator[Record]]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from peirce_sources.contents import Record, UnreadableError
+from peirce_sources.limits import too_many
 from peirce_sources.readers.fields import field_name, mapped_record
 
 _LISTS = ("items", "records", "references", "sources", "papers", "documents", "results", "data")
@@ -21,6 +22,8 @@ def read(text: str, name: str) -> Iterator[Record]:
         yield from _read_lines(text, name)
         return
     items = _items(whole)
+    if refusal := too_many(len(items)):
+        raise UnreadableError(refusal)
     for number, item in enumerate(items, 1):
         yield _record(item, f"{name}#{number}" if items[1:2] else name)
 
@@ -34,7 +37,7 @@ def _lines(text: str) -> list[str]:
 def _read_lines(text: str, name: str) -> Iterator[Record]:
     count = 0
     for number, line in enumerate(_lines(text), 1):
-        if line.strip() in ("", "[", "]"):
+        if line.strip() in ("", "[", "]") or line.lstrip().startswith(("//", "#")):
             continue
         count += 1
         try:

@@ -9,7 +9,9 @@ from functools import lru_cache
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-_MATH = re.compile(r"(?<!\\)\$([^$]{0,200}?[\\_^<>=][^$]{0,200}?|[^$\s]{1,12})(?<![\\\s])\$(?!\d)")
+_MATH = re.compile(
+    r"(?<!\\)\$((?!\d+ )[^$]{0,200}?[\\_^<>=][^$]{0,200}?|[^$\s\d][^$\s]{0,11})(?<![\\\s])\$"
+)
 _COMMAND = re.compile(
     r"""\\(?:[`'^"~=.]\s?|[cvuHkrdb](?=[\s{])\s*)(?:\{\\?[a-zA-Z]\}|\\[ij]\b\s?|[a-zA-Z])"""
     r"|\\[a-zA-Z]+|\\.|[{}]|(?<=\w)~(?=\w)|(?<![<!-])---?(?![>-])|``|''",
@@ -18,6 +20,7 @@ _COMMAND = re.compile(
 _LITERAL = {"{": "", "}": "", "~": " ", "--": "–", "---": "—", "``": "“", "''": "”", "\\\\": " "}
 _LITERAL |= {"\\textbackslash": "\\", "\\textless": "<", "\\textgreater": ">", "\\-": ""}
 _LITERAL |= {"\\textasciitilde": "~", "\\textasciicircum": "^", "\\textbar": "|", "\\/": ""}
+_LITERAL |= {"\\textbraceleft": "{", "\\textbraceright": "}"}
 
 
 def plain_text(value: str) -> str:

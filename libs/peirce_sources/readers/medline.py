@@ -12,7 +12,7 @@ from peirce_sources.contents import Record
 from peirce_sources.identifiers import find_doi
 from peirce_sources.retractions import NoticeKind
 
-_TAG = re.compile(r"(?=[A-Za-z ]{4}-|[A-Z]{2,4} ?- )([A-Za-z]{2,4}) *-(?: (.*)|$)")
+_TAG = re.compile(r"(?=[A-Za-z ]{4}[-–] |[A-Z]{2,4} *-(?: |$)|PMID-)([A-Za-z]{2,4}) *[-–] ?(.*)")
 _NOTICE_OF: dict[str, NoticeKind] = {"ROF": "retraction", "EFR": "correction", "ECF": "concern"}
 
 
@@ -25,7 +25,7 @@ def _chunks(text: str) -> Iterator[list[str]]:
     """Biopython ends a record at a blank line and nowhere else, which edited files break."""
     lines: list[str] = []
     after_blank = False
-    for line in text.split("\n"):
+    for line in text.replace("\xa0", " ").split("\n"):
         if match := _TAG.match(line):
             tag = match[1].upper()
             if tag in ("PMID", "PMC") and lines and lines[0].startswith(f"{tag:4}-"):

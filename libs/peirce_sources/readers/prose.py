@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from peirce_sources.building import Block, build_document
+from peirce_sources.cleaning import clean
 from peirce_sources.contents import Record, UnreadableError
 from peirce_sources.identifiers import find_doi
 from peirce_sources.roles import is_abstract, role_of
@@ -26,7 +27,7 @@ def prose_record(name: str, blocks: Sequence[Block], title: str = "", **fields: 
         # A heading with nothing under it is all the source says, so it stays evidence.
         if len(blocks) == 1 and not title:
             blocks = [Block(blocks[0].text)]
-        elif not title or blocks[0].text.strip().lower() == title.strip().lower():
+        elif not title or clean(blocks[0].text).lower() == clean(title).lower():
             title, blocks = blocks[0].text, blocks[1:]
     for n, block in enumerate(blocks):
         if not block.level and not block.role and is_section_name(block.text):

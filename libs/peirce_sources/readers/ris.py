@@ -95,6 +95,8 @@ def _chunks(text: str, dialect: Dialect) -> Iterator[tuple[list[str], bool]]:
     """Each record's lines and whether it has its end tag, without which rispy would drop it."""
     lines: list[str] = []
     opened = False
+    # A word processor or a web page changes the spaces and the dash after a tag.
+    text = re.sub(r"(?m)^([A-Z][A-Z\d])[ \xa0]{2}[-–—]", r"\1  -", text).replace("\xa0", " ")
     for line in text.split("\n"):
         match = dialect.line.fullmatch(line)
         tag = match[1].upper() if match else "ER" if line.strip() in ("ER", "ER-") else None

@@ -23,7 +23,7 @@ _WORTH_A_LIST = 6
 
 async def standings(session: Session, dois: Sequence[str]) -> AsyncIterator[tuple[str, Standing]]:
     """A DOI that Crossref doesn't hold is left out."""
-    polite = {"mailto": address for address in contact().values()}
+    polite = contact("mailto")
     left = [doi for doi in dois if not doi.startswith("10.48550/")]  # arXiv's are never there.
     # A comma in a DOI would be read as the filter's own syntax.
     listed = [doi for doi in left if "," not in doi]

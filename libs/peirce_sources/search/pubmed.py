@@ -47,7 +47,7 @@ async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
 
 
 async def _call(session: Session, tool: str, read: Callable[[bytes], T], **given: str | int) -> T:
-    params: dict[str, str | int] = {"db": "pubmed", "tool": "peirce", **contact(), **given}
+    params: dict[str, str | int] = {"db": "pubmed", "tool": "peirce", **contact("email"), **given}
     if ENDPOINT.key:
         params["api_key"] = ENDPOINT.key
     # In a body, the key stays out of every log of addresses.

@@ -23,7 +23,8 @@ _STOP_WORDS = frozenset(
         used uses using very via was way ways we were what when where whether which while who whose
         why will with within without would you your able achieve compared develop effect effects
         effectively find given help helps impact likely level levels people possible result results
-        risk role significantly specifically thereby versus vs""",
+        risk role application applications challenges design overcoming performance
+        properties strategy significantly specifically thereby versus vs""",
     )
 )
 # The words for a direction, the terms that find it, and the terms that find its opposite.
@@ -38,6 +39,9 @@ _DIRECTIONS = (
 )
 _NO_EFFECT = ("no effect", "no difference", "no association", "not associated", "ineffective")
 _DOUBTS = ("limitations", "failure", "contradictory", "inconsistent", "no evidence")
+_LETTERED = re.compile(
+    r"\b(?:(?i:type|phase|stage) \d|[A-Za-z][a-z]{4,} [B-HJ-Z]|[Vv]itamin A)(?![\w-])"
+)
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|ineffective|unrelated)\b|n['’]t\b", re.I)
 
 
@@ -117,6 +121,7 @@ def _sides(statement: str) -> tuple[Sequence[str], Sequence[str], Sequence[str]]
 
 def _subject_terms(text: str) -> Groups:
     text = re.sub(r"(^|[.?!] )(?:A|I) ", r"\1", text.strip())
+    text = _LETTERED.sub(r'"\g<0>"', text) if '"' not in text and not text.isupper() else text
     sentences = re.split(r"(?<=[,.?!]) ", text.lower() if text.isupper() else text)
     groups = [group for sentence in sentences for group in parse(sentence)]
     kept = [g for n, g in enumerate(groups) if g not in groups[:n] and not _direction(g[0])]
@@ -128,7 +133,8 @@ def _most_specific(groups: Groups, count: int) -> Groups:
 
     def weight(n: int) -> float:
         term = groups[n][0]
-        named = not term.isdecimal() and not (term[1:].isalpha() and term[1:].islower())
-        return min(len(term), 10) + 6 * named - 4 * term.endswith(("ly", "ing")) - 0.4 * n
+        named = not term.isdecimal() and re.search(r".[A-Z\d]", term) is not None
+        describes = "-" in term or re.search("(?:ly|ing|ed|izes?|ive|ent|ble)$", term) is not None
+        return min(len(term), 11) + (6 if named else -5 * describes) - 0.3 * n
 
     return [groups[n] for n in sorted(sorted(range(len(groups)), key=weight, reverse=True)[:count])]

@@ -54,13 +54,17 @@ class Endpoint:
 
     @property
     def key(self) -> str:
-        return os.environ.get(self.key_variable or "", "").strip()
+        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+
+    @property
+    def pace(self) -> float:
+        return self.interval[bool(self.key)]
 
 
-def contact() -> dict[str, str]:
+def contact(parameter: str) -> dict[str, str]:
     """Some services ask who is calling, and serve those who say so faster."""
     address = os.environ.get("PEIRCE_EMAIL", "").strip()
-    return {"email": address} if address else {}
+    return {parameter: address} if address else {}
 
 
 class _Pace:
@@ -113,7 +117,7 @@ class Session:
         while True:
             attempt += 1
             try:
-                async with self._pace.turn(self.endpoint.interval[bool(self.endpoint.key)]):
+                async with self._pace.turn(self.endpoint.pace):
                     body = await self._send(path, params or {}, headers or {}, post)
                 return await asyncio.to_thread(self._read, read, body)
             except SearchError as error:

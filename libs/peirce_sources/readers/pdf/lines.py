@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from peirce_sources.readers.pdf.glyphs import Glyph
 
@@ -111,7 +112,7 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
     words = [line for line in lines if not line.text.isdecimal()]
     margin = sorted(line.left for line in words)[len(words) // 10] if words else 0
     numbers = [x for x in lines if x.text.isdecimal() and len(x.text) < 6 and x.right < margin]
-    steps = sum(int(b.text) - int(a.text) == 1 for a, b in zip(numbers, numbers[1:], strict=False))
+    steps = sum(int(b.text) - int(a.text) == 1 for a, b in pairwise(numbers))
     if steps < max(4, len(words) // 2):
         return lines
     return [line for line in lines if line not in set(numbers)]

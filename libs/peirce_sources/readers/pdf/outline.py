@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from peirce_sources.cleaning import clean
 from peirce_sources.readers.pdf.lines import Style
@@ -26,7 +27,8 @@ _THANKS = re.compile(
     r"|This is an [Oo]pen [Aa]ccess|©"
 )
 _MAIN_SECTION = re.compile(
-    r"[\W\dIVX]*(?:introduction|background|(?:\w+ and )?methods?|results(?: and \w+)?|discussion)\W*",
+    r"[\W\dIVX]*(?:introduction|background|(?:\w+ and )?methods?"
+    r"|results(?: and \w+)?|discussion)\W*",
     re.I,
 )
 _RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|Summary|SUMMARY)\b[\s.:—–-]*(?=[A-Z])")
@@ -122,7 +124,7 @@ def mark_headings(paragraphs: Sequence[Paragraph], body: Style) -> None:
             paragraph.text = paragraph.text.replace(" ", "")  # A B S T R A C T
     headings = [
         paragraph
-        for paragraph, following in zip(paragraphs, paragraphs[1:], strict=False)
+        for paragraph, following in pairwise(paragraphs)
         if _is_heading(paragraph, following, body)
     ]
     main = [p.style for p in headings if _MAIN_SECTION.fullmatch(p.text)]
@@ -142,7 +144,7 @@ def mark_headings(paragraphs: Sequence[Paragraph], body: Style) -> None:
         paragraph.level = 1 + number[1].count(".") if number else 1 if outer or not top else 2
         paragraph.role = None
     # "Funding" and its like have no subsections, so the next heading ends them.
-    for above, heading in zip(headings, headings[1:], strict=False):
+    for above, heading in pairwise(headings):
         if role_of(above.text) == "boilerplate":
             heading.level = 1
 

@@ -23,10 +23,11 @@ def tables_of(lines: Sequence[Line]) -> list[Box]:
     tables: list[Box] = []
     free = list(lines)
     for group in groups:
-        if len(group) > 2 or (len(group) == 2 and len(group[0]) > 2):
-            if all(line in free for row in group for line in row):
-                tables.append(_table(group, free))
-                free = [line for line in free if line not in tables[-1].lines]
+        enough = len(group) > 2 or (len(group) == 2 and len(group[0]) > 2)
+        if enough and {line for row in group for line in row} <= set(free):
+            tables.append(_table(group, free))
+            taken = set(tables[-1].lines)
+            free = [line for line in free if line not in taken]
     return tables
 
 
