@@ -53,7 +53,6 @@ def integration_input(state: State) -> IntegrationInput:
 def _candidate(state: State, trial: Trial) -> Candidate:
     written, draft = trial.written, trial.written.draft
     lead, analysis = written.origin == "lead", inquiry.analysis(state)
-    quotes = [text for c in draft.citations for text in (c.quote, *(q.text for q in c.also))]
     return Candidate(
         id=written.id,
         title=draft.title,
@@ -67,7 +66,7 @@ def _candidate(state: State, trial: Trial) -> Candidate:
         verdict=_verdict(trial),
         source_ids=written.source_ids,
         lead=lead,
-        text=" ".join(quotes) if lead else "",
+        text=written.wording if lead else "",
     )
 
 

@@ -47,6 +47,12 @@ class Written:
         """What it says, without the words of a template."""
         return self.draft.components.insight if self.origin == "lead" else self.draft.statement
 
+    @property
+    def wording(self) -> str:
+        """The gist, with its reason and its prediction."""
+        parts = self.draft.components
+        return " ".join(dict.fromkeys(filter(None, (self.gist, parts.mechanism, parts.prediction))))
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -185,9 +191,10 @@ def _witnesses(state: State, written: Written, nearest: Sequence[Nearby]) -> lis
     seen = {usable[s].study for s in (plan.source_ids[:1] if plan and plan.connection_id else ())}
     if state.model_for("weigh") == "local":
         most = min(most, LOCAL_EVIDENCE_SOURCES)
+    least = settings.lead_evidence_at if written.origin == "lead" else -1
     chosen = []
     for near in nearest:
-        if usable[near.source_id].study not in seen:
+        if near.similarity >= least and usable[near.source_id].study not in seen:
             seen.add(usable[near.source_id].study)
             chosen.append(near.source_id)
     return chosen[:most]

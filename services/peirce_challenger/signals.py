@@ -1,5 +1,6 @@
 """The local engine's marks and objections. It measures what it can, and says what it can't."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -15,7 +16,7 @@ from peirce_runtime.state import State
 from peirce_views.hypotheses import Written
 from peirce_views.library import library
 
-VALIDITY_FROM = (0.25, 0.35, 0.45, 0.6)
+VALIDITY_FROM = (0.25, 0.37, 0.5, 0.65)
 """The mean cosines from which a connection scores 2, 3, 4 and 5."""
 RESTATES_FROM = 0.75
 UNMEASURED = (
@@ -37,7 +38,7 @@ def compare(state: State, written: Written) -> Compare:
     wholes = [Entry.of(document).lead for document in _quoted(state, written)]
     return Compare(
         probes=aspects_of(state.brief.question or "", state.brief.background),
-        texts=(written.gist, *wholes),
+        texts=(written.wording, *wholes),
         sources=written.source_ids,
     )
 
@@ -48,8 +49,9 @@ def critique(state: State, written: Written, comparison: Comparison) -> Critique
 
 
 def _specificity(written: Written) -> Mark:
+    """From 2 to 4, since wording can show neither extreme. A published result gets at least 3."""
     parts = written.draft.components
-    text = " ".join((written.gist, parts.mechanism, parts.prediction))
+    text = written.wording
     signs = {
         "a method or a direction of effect": cues.names_a_method(text) or cues.has_direction(text),
         "a cause": cues.explains(text) or bool(parts.mechanism),
@@ -59,13 +61,16 @@ def _specificity(written: Written) -> Mark:
     lacks = " or ".join(name for name, present in signs.items() if not present)
     why = f"Its wording has {has}" if has else f"Its wording has no sign of {lacks}"
     why += f", but not {lacks}." if has and lacks else "."
-    return Mark(criterion="specificity", score=2 + sum(signs.values()), explanation=why)
+    shown = sum(signs.values())
+    if not shown and (written.origin != "lead" or cues.is_intent(text)):
+        return Mark(criterion="specificity", score=2, explanation=why)
+    return Mark(criterion="specificity", score=4 if shown > 1 else 3, explanation=why)
 
 
 def _validity(comparison: Comparison) -> Mark:
     claim, *wholes = (max(row) for row in comparison.cosines)
     why = f"Embedding cosine to the nearest sentence of the question or background: {claim:.2f}"
-    why += f" for the finding, {wholes[0]:.2f} for its source." if wholes else "."
+    why += f" for the quotes, {wholes[0]:.2f} for their source." if wholes else "."
     return Mark(
         criterion="connection_validity",
         score=1 + bisect_right(VALIDITY_FROM, (claim + (wholes or [claim])[0]) / 2),
@@ -84,18 +89,18 @@ def _objections(state: State, written: Written, comparison: Comparison) -> Itera
     for document in _quoted(state, written):
         part = "source" if document.extent == "full" else "abstract"
         text = " ".join(document.passage(f) for f in document.fragments if f.is_evidence)
-        absent = [p for p in phrases(question) if overlap(frozenset(terms(p)), text) < 0.5]
+        asked = phrases(re.sub(r" \([A-Z]\w+\)", "", question))
+        absent = [p for p in asked if overlap(frozenset(terms(p)), text) < 0.5]
         if absent:
-            named = ", ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(absent))[:4])
+            named = " or ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(absent))[:3])
             yield Objection(
-                text=f"The {part} lacks most of the words of {named}, so the finding may not hold "
-                "in your setting.",
+                text=f"It may not hold in your setting: the {part} doesn't mention {named}.",
                 check="Compare the conditions in the paper with yours.",
             )
         else:
             yield Objection(
-                text=f"The {part} has the words of every part of the question, so this may be "
-                "prior work and not a new idea.",
+                text=f"It may be prior work and no new idea: the {part} touches on every part of "
+                "the question.",
                 check="Read it first.",
             )
         if document.source_type == "review":

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
+from statistics import fmean
 
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
@@ -16,8 +17,11 @@ from peirce_views.library import library
 
 COMPANIONS = 2
 """Sources like the connection's own that the writer also sees, and may cite."""
-RANK_BONUS = 0.3
-REPEAT_PENALTY = 0.08
+RELEVANCE_BONUS = 0.04
+"""For each standard deviation by which its source stands out, up to five."""
+THEME_BONUS = 0.05
+"""For a source that is like another of the best: such a match is seldom a fluke."""
+REPEAT_PENALTY = 0.04
 
 
 def choose(state: State, task: Task, reply: Reply) -> Sequence[Event]:
@@ -33,7 +37,7 @@ def choose(state: State, task: Task, reply: Reply) -> Sequence[Event]:
         best = max(left, key=lambda one: _appeal(state, one, chosen, ranking))
         left.remove(best)
         sources = _own(best) if local else _with_companions(state, _own(best), ranking)
-        plans.append(_plan(best.id, _requirement(best, plans), sources))
+        plans.append(_plan(best.id, _requirement(best, found, plans), sources))
     unconnected = (plan for plan in _unconnected(state, ranking) if plan not in plans)
     while not local and len(plans) < wanted:
         plans.append(next(unconnected))
@@ -56,14 +60,16 @@ def _standing(state: State, found: Mapping[str, Connection]) -> list[Plan]:
 def _appeal(
     state: State, one: Connection, chosen: Sequence[Connection], ranking: Mapping[str, Inspiration]
 ) -> float:
-    rank = next((n for n, source in enumerate(ranking) if source in _own(one)), None)
-    bonus = 0.0 if rank is None else RANK_BONUS * 4 / (4 + rank)
+    best, bonus = list(ranking)[: state.settings(DiscoverSettings).inspirations], 0.0
+    for entry in (ranking[source] for source in _own(one)):
+        shared = any(near.source_id in best and near.similarity >= 0.5 for near in entry.neighbours)
+        bonus = RELEVANCE_BONUS * min(5, entry.score) + THEME_BONUS * shared
     likeness = max((_likeness(one, other, ranking) for other in chosen), default=0.0)
     return round(one.strength + bonus - state.settings(DiscoverSettings).spread * likeness, 6)
 
 
 def _likeness(one: Connection, other: Connection, ranking: Mapping[str, Inspiration]) -> float:
-    """From 0 to 1. Sources count as alike from a cosine of a half."""
+    """From 0 to 1. Sources count as alike from a cosine of 0.7."""
     if _own(one) and _own(one) == _own(other):
         return 1.0
     cosines = [
@@ -74,17 +80,23 @@ def _likeness(one: Connection, other: Connection, ranking: Mapping[str, Inspirat
         if neighbour.source_id in _own(second)
     ]
     return (
-        1.4 * (max(0.5, *cosines, 0) - 0.5)
-        + 0.15 * (one.source_domain == other.source_domain)
-        + 0.1 * (one.requirement_id == other.requirement_id)
+        2.5 * max([0.0, *(cosine - 0.7 for cosine in cosines)])
+        + 0.12 * (one.source_domain == other.source_domain)
+        + 0.08 * (one.requirement_id == other.requirement_id)
         + 0.05 * (one.type == other.type)
     )
 
 
-def _requirement(one: Connection, plans: Sequence[Plan]) -> str | None:
-    """A finding about as close to two requirements is set against the less served."""
+def _requirement(
+    one: Connection, found: Mapping[str, Connection], plans: Sequence[Plan]
+) -> str | None:
+    """The nearest, with less weight on one that every finding is near or that is served already."""
     served = [plan.requirement_id for plan in plans]
-    values = {name: cosine - REPEAT_PENALTY * served.count(name) for name, cosine in one.closeness}
+    rows = [dict(other.closeness) for other in found.values()]
+    values = {
+        name: cosine - fmean(row[name] for row in rows) / 2 - REPEAT_PENALTY * served.count(name)
+        for name, cosine in one.closeness
+    }
     return max(values, key=values.__getitem__) if values else one.requirement_id
 
 

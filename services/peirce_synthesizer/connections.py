@@ -12,6 +12,7 @@ from peirce_contracts.ideas import Connection, ConnectionType, normal_domain
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models import citations
 from peirce_models.ask import Prompt
+from peirce_models.inspirations import aspects_of
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
@@ -62,7 +63,7 @@ def each_seed(state: State) -> Iterable[tuple[str, int]]:
 
 
 def connect(state: State, task: Task) -> Request | None:
-    model, document, question = state.model_for("connect"), _source(state, task), _question(state)
+    model, document = state.model_for("connect"), _source(state, task)
     wanted = state.settings(DiscoverSettings).hypotheses
     most = min(MOST_FROM_ONE, wanted // len(seeds(state)) + 1)
     if document is None:
@@ -74,12 +75,12 @@ def connect(state: State, task: Task) -> Request | None:
             meaning=MEANINGS[task.subject],
         )
     if model == "local":
-        return findings.compare(document, question, first_requirements(state))
+        return findings.compare(document, _aspects(state), first_requirements(state))
     return FROM_A_SOURCE.ask(
         model=model,
         sources=(document.id,),
         briefing=briefing(state),
-        source=citations.shown([document], question),
+        source=citations.shown([document], state.brief.question or ""),
         most=most,
     )
 
@@ -95,7 +96,7 @@ def record_connections(state: State, task: Task, reply: Reply) -> Sequence[Event
         found, dropped = _checked(state, task.subject, document, reply)
     elif reply.value is not None:
         wanted, comparison = first_requirements(state), reply.read(Comparison)
-        found = findings.connections(document, _question(state), wanted, comparison)
+        found = [findings.connection(document, _aspects(state), wanted, comparison)]
     content = Connections(connections=tuple(found))
     return [
         ConnectionsFound(seed=task.subject, source_ids=source_ids, dropped=dropped, content=content)
@@ -145,8 +146,8 @@ def _source(state: State, task: Task) -> Document | None:
     return source.document if source else None
 
 
-def _question(state: State) -> str:
-    return state.brief.question or ""
+def _aspects(state: State) -> Sequence[str]:
+    return aspects_of(state.brief.question or "", state.brief.background)
 
 
 CONNECT = Stage(

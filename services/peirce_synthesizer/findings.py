@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from peirce_contracts.documents import Document, Quote
 from peirce_contracts.ideas import Connection, ConnectionType, Requirement
@@ -14,6 +15,7 @@ from peirce_models.terms import overlap, terms
 from peirce_sources.sentences import sentence_spans
 
 MOST_SENTENCES = 24
+LEAST_MERIT = -0.05
 WORDS = range(6, 91)
 _FINDINGS = ("body", "results", "discussion", "conclusion")
 
@@ -26,44 +28,73 @@ class Sentence:
     merit: float
 
 
-def compare(document: Document, question: str, wanted: Sequence[Requirement]) -> Compare | None:
-    """The source as a whole, then each of its sentences, against the question and its parts."""
-    texts = [sentence.quote.text for sentence in _sentences(document, question)]
+def compare(
+    document: Document, aspects: Sequence[str], wanted: Sequence[Requirement]
+) -> Compare | None:
+    """The source as a whole, then each of its sentences, against each thing that the user said."""
+    texts = [sentence.quote.text for sentence in _sentences(document, aspects[0])]
     if not texts:
         return None
     return Compare(
-        probes=(question, *(requirement.description for requirement in wanted)),
+        probes=(*aspects, *(requirement.description for requirement in wanted)),
         texts=(Entry.of(document).lead, *texts),
         sources=(document.id,),
     )
 
 
-def connections(
-    document: Document, question: str, wanted: Sequence[Requirement], comparison: Comparison
-) -> list[Connection]:
-    """One: the main finding, with the source's explanation and its measured result if it has them."""
-    rows = dict(zip(_sentences(document, question), comparison.cosines[1:], strict=True))
-    worth = {one: (row[0] + max(row[1:])) / 2 + one.merit for one, row in rows.items()}
-    main, *rest = sorted(rows, key=lambda one: -worth[one])
+def connection(
+    document: Document,
+    aspects: Sequence[str],
+    wanted: Sequence[Requirement],
+    comparison: Comparison,
+) -> Connection:
+    """The source's main finding, with its explanation and its result if it gives them.
 
-    def best(test: Callable[[str], bool]) -> Sentence | None:
-        if test(main.quote.text):
-            return None
-        return next((one for one in rest if one.merit >= -0.05 and test(one.quote.text)), None)
-
-    others = list(dict.fromkeys(filter(None, (best(cues.explains), best(cues.measures)))))
-    closeness = [max(rows[one][n] for one in (main, *others)) for n in range(1, len(wanted) + 1)]
-    found = Connection(
+    `aspects` start with the question. The connection's `bearing` is the other aspect that the
+    source is nearest to, unless that is the question.
+    """
+    sentences, split = _sentences(document, aspects[0]), len(aspects)
+    whole, rows = comparison.cosines[0], dict(zip(sentences, comparison.cosines[1:], strict=True))
+    worth = {
+        one: one.merit + 0.6 * central + 0.3 * max(rows[one][:split])
+        for one, central in zip(sentences, comparison.central[1:], strict=True)
+    }
+    main, *rest = sorted(sentences, key=lambda one: -worth[one])
+    others = _supporting(main, rest)
+    quoted = [max(column) for column in zip(*(rows[one] for one in (main, *others)), strict=True)]
+    summary = Entry.of(document).lead
+    closeness = {
+        r.id: round(
+            fmean((whole[n], quoted[n], overlap(frozenset(terms(r.description)), summary))), 3
+        )
+        for n, r in enumerate(wanted, split)
+    }
+    nearest = max(range(split), key=whole.__getitem__)
+    # One sentence can match by chance, so the quotes and the problem as a whole count too.
+    fit = (2 * whole[nearest] + max(quoted[:split]) + fmean(whole[:split])) / 4
+    pressing = nearest == 0 or cues.names_a_difficulty(aspects[nearest])
+    return Connection(
         id=f"{document.id}/1",
         type=_type(main.quote.text),
         source_domain=comparison.field,
         idea=main.quote.text,
-        requirement_id=wanted[closeness.index(max(closeness))].id,
-        strength=round(min(1.0, max(0.0, worth[main] + 0.03 * len(others))), 3),
+        bearing=aspects[nearest] if aspects[nearest] not in aspects[0] else "",
+        requirement_id=max(closeness, key=closeness.__getitem__),
+        strength=round(min(1.0, max(0.0, fit + 0.04 * pressing + min(0, main.merit) / 2)), 3),
         citation=cite(document.id, main.quote, [one.quote for one in others]),
-        closeness=tuple(zip((requirement.id for requirement in wanted), closeness, strict=True)),
+        closeness=tuple(closeness.items()),
     )
-    return [found]
+
+
+def _supporting(main: Sentence, best_first: Sequence[Sentence]) -> list[Sentence]:
+    """A reason and a result, where the main sentence lacks them. The best result has a figure."""
+    sound = [s for s in best_first if s.merit >= LEAST_MERIT and not cues.is_intent(s.quote.text)]
+
+    def first(test: Callable[[str], bool]) -> Sentence | None:
+        return next((one for one in (main, *sound) if test(one.quote.text)), None)
+
+    found = (first(cues.explains), first(cues.measures) or first(cues.has_direction))
+    return sorted({one for one in found if one and one != main}, key=lambda one: one.quote.start)
 
 
 def _sentences(document: Document, question: str) -> list[Sentence]:
@@ -88,9 +119,9 @@ def _sentences(document: Document, question: str) -> list[Sentence]:
 def _judged(quotes: Sequence[Quote]) -> list[Sentence]:
     """What comes before the authors first speak of their own work is background."""
     own = next((n for n, quote in enumerate(quotes) if cues.is_own_work(quote.text)), None)
-    background = min(1, len(quotes) - 1) if own is None else own
+    background = min(1, len(quotes) - 1) if own is None else min(own, len(quotes) // 2)
     return [
-        Sentence(quote, _merit(quote.text) - 0.3 * (number < background))
+        Sentence(quote, _merit(quote.text) - 0.3 * (number < background) + 0.05 * (number == own))
         for number, quote in enumerate(quotes)
         if len(quote.text.split()) in WORDS and is_english(quote.text)
     ]

@@ -62,7 +62,8 @@ def record_hypothesis(state: State, task: Task, reply: Reply) -> Sequence[Event]
     if local:
         wanted = first_requirements(state)
         requirement = next((r for r in wanted if r.id == plan.requirement_id), wanted[0])
-        draft, dropped = lead(start, documents[0], requirement), 0
+        bearing = connection.bearing if connection else ""
+        draft, dropped = lead(start, documents[0], requirement, bearing), 0
     else:
         draft, dropped = checked(reply.read(HypothesisReply), documents, start)
     return [

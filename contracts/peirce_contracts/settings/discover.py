@@ -26,7 +26,14 @@ class DiscoverSettings(Settings):
         3, ge=0, le=20, description="Sources read for and against each hypothesis."
     )
     related_at: float = Field(
-        0.3, ge=-1, le=1, description="The cosine from which a source counts as related work."
+        0.4, ge=-1, le=1, description="The cosine from which a source counts as related work."
+    )
+    lead_evidence_at: float = Field(
+        0.75,
+        ge=-1,
+        le=1,
+        description="The cosine from which a source is read for and against a lead. A lead reports "
+        "one experiment, and only a near repetition can confirm or contradict it.",
     )
     weight_specificity: float = Field(0.25, ge=0, description="Its weight in the composite.")
     weight_connection_validity: float = Field(

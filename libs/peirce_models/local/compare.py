@@ -15,9 +15,13 @@ if TYPE_CHECKING:
 
 
 class Comparison(Model):
-    """A row of cosines for each text, one for each probe. `field` is that of the first text."""
+    """`cosines` has a row for each text, and a column for each probe.
+
+    The first text stands for a whole: `central` is each text's cosine to it, and `field` its field.
+    """
 
     cosines: tuple[tuple[float, ...], ...]
+    central: tuple[float, ...]
     field: str
 
 
@@ -31,7 +35,7 @@ class Compare(Request):
     texts: tuple[str, ...]
 
     def version(self) -> str:
-        return f"{EMBEDDER.version}+fields-1"
+        return f"{EMBEDDER.version}+compare-1"
 
     async def perform(self, context: Context) -> Reply:
         names, described = _fields()
@@ -44,6 +48,7 @@ class Compare(Request):
         rows = (texts @ probes.T).tolist()
         comparison = Comparison(
             cosines=tuple(tuple(round(cosine, 3) for cosine in row) for row in rows),
+            central=tuple(round(cosine, 3) for cosine in (texts @ texts[0]).tolist()),
             field=names[int((fields @ texts[0]).argmax())],
         )
         return Reply.of(comparison, Usage(model=EMBEDDER.name))

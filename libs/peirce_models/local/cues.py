@@ -2,37 +2,45 @@
 
 import re
 
+_HERE = (
+    r"\bhere(?:in)?\b(?! (?:is|are)\b)"
+    r"|\bin (?:this|the present) (?:work|study|paper|article|report|communication|letter)\b"
+)
 _OWN_WORK = re.compile(
-    r"\b(?:here(?:in)?\b(?! ?,? (?:is|are)\b)|we\b(?! (?:know|need|lack|still))|our\b"
-    r"|(?:this|the present) (?:work|study|paper|article|report|review|communication|trial)"
-    r"|(?:is|are|was|were|has been|have been) (?:now |herein |\w+ly )?"
-    r"(?:reported|described|presented|demonstrated|proposed|disclosed|introduced|developed))",
+    rf"{_HERE}|\bwe\b(?! (?:know|need|lack|still))|\bour\b|\bthis (?:work|study|paper|review)\b"
+    r"|\b(?:is|are|was|were|been) (?:now |\w+ly )?"
+    r"(?:reported|described|presented|demonstrated|disclosed|introduced)\b(?! (?:by|in|as)\b)",
     re.IGNORECASE,
 )
 _ANNOUNCES = re.compile(
-    r"\bwe (?:\w+ly |have |now |also |further )?(?:report|show|demonstrate|find|found|develop|present"
-    r"|introduce|propose|describe|design|discover|reveal|achieve|use|identif|establish|disclose)"
-    r"|\b(?:results|findings|data|experiments|calculations) (?:show|reveal|indicate|suggest|demon)"
-    r"|\b(?:is|are|was|were|been) (?:\w+ly )?(?:reported|found|shown|demonstrated|developed|achieved)",
+    rf"{_HERE}|\bwe (?:\w+ly |have |now |also |further )?(?:report|show|demonstrate|find|found"
+    r"|develop|present|introduce|propose|describe|design|discover|reveal|achieve|use|identif"
+    r"|establish|disclose|synthesi[sz]e|fabricate|observe|conclude)"
+    r"|\b(?:results|findings|data|experiments|calculations|analyses) (?:show|reveal|indicate|demon)"
+    r"|\b(?:is|are|was|were) (?:\w+ly )?(?:reported|found|shown|demonstrated|developed|achieved"
+    r"|described|presented)",
     re.IGNORECASE,
 )
 _DIFFICULTY = re.compile(
     r"\b(?:however|remains?|challeng\w+|limitations?|limited by|obstacles?|hinder\w*|hamper\w*"
     r"|difficult\w*|trade-?offs?|unclear|unknown|lack\w*|suffer\w*|drawbacks?|elusive|struggl\w+"
-    r"|poorly understood|at the expense of|problem\w*)\b",
+    r"|poorly understood|at the expense of|problem\w*|issues?|persist\w*)\b",
     re.IGNORECASE,
 )
 _INTENT = re.compile(
-    r"\b(?:aim(?:s|ed)?|objectives?|purpose|sought to|will be|future|outlook|perspectives?|paves?"
-    r"|opens? (?:up |a |new |the )|promis\w+|anticipate|envisi?\w+|discuss\w*|summari[sz]\w+"
-    r"|overview|highlight\w*|investigated?|examined?|explored?|studied|provides? (?:a|new) )\b"
-    r"|©|\bcopyright\b|https?://",
+    r"\b(?:aim(?:s|ed)?|objectives?|purpose|sought to|will|future|outlook|perspectives?|paves?"
+    r"|opens? (?:up|a|new|the)|promis\w+|anticipate|we expect|envisi?\w+|discuss\w*|summari[sz]\w+"
+    r"|overview|highlight\w*|(?:we|to|is|are|was|were) (?:also )?"
+    r"(?:investigat|examin|explor|stud|review|assess|evaluat|consider)\w*"
+    r"|(?:provid|offer)\w+ (?:an?|new|insights?)|potential (?:to|for)|could|avenues?"
+    r"|implications)\b|©|\bcopyright\b|https?://|\(\d+(?:[,–-]\d+)*\)\.$",
     re.IGNORECASE,
 )
 _EXPLAINS = re.compile(
-    r"\b(?:because|due to|owing to|thanks to|attribut\w+ to|ascribed? to|arises? from|stems? from"
-    r"|originates? from|results? from|as a result of|driven by|mediated by|enabled by|caused by"
-    r"|leads? to|leading to|thereby|so that|enables?|by virtue of|relies on|the mechanism)\b",
+    r"\b(?:because|due to|owing to|thanks to|attribut\w+|ascribed? to|arises? from"
+    r"|stems? from|originates? from|results? from|as a result of|driven by|mediated by"
+    r"|enabled by|caused by|leads? to|leading to|thereby|so that|enables?(?! us)"
+    r"|by virtue of|relies on|the mechanism)\b",
     re.IGNORECASE,
 )
 _METHOD = re.compile(
@@ -44,8 +52,8 @@ _TOOL = re.compile(
     r"\b(?:spectroscop|microscop|algorithm|software|simulation|assay|instrument|imaging)", re.I
 )
 _QUANTITY = re.compile(
-    r"(?<![\w.,(\[+-])\d+(?:[.,]\d+)*\s?(?:%|per ?cent|-?fold|times|°|(?:orders? of magnitude|cycles"
-    r"|hours?|days?|weeks?|months?|years?|(?:kilo|mega|giga|milli|micro|nano)\w+|joules?|volts?"
+    r"(?<![\w.,(\[+-])\d+(?:[.,]\d+)*\s?(?:%|per ?cent|-?fold|times|°|(?:orders? of magnitude"
+    r"|cycles|hours?|days?|weeks?|months?|years?|(?:kilo|mega|giga|milli|micro|nano)\w+|joules?"
     r"|[kMGmµμnp]?(?:Pa|J|W|V|A|Ah|Wh|g|L|l|m|mol|S|Hz|C|eV)|K|h|min|mmHg|points)(?![a-z]))"
     r"|\b(?:two|three|four|five|ten|hundred)[- ]?fold\b|\border of magnitude\b"
 )
@@ -56,7 +64,8 @@ _DIRECTION = re.compile(
 )
 _LEANS_BACK = re.compile(
     r"(?:this|these|those|such|it|its|they|their|the (?:resulting|latter|former|same)|moreover"
-    r"|furthermore|additionally|in addition|also|thus|therefore|finally)\b(?! (?:work|study|paper))",
+    r"|furthermore|additionally|in addition|also|thus|therefore|finally|instead|subsequently)"
+    r"\b(?! (?:work|study|paper))",
     re.IGNORECASE,
 )
 

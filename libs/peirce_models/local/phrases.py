@@ -8,10 +8,10 @@ _TOKEN = re.compile(r"[^\W_](?:[^\s,;:?!()]|,(?=\S)|\(\w{1,4}\))*(?<![.\"”’'
 _BREAKS = re.compile(
     r"(?:achiev|address|allow|avoid|broaden|design|develop|enabl|ensur|find|harm|improv|includ"
     r"|increas|introduc|involv|lead|maintain|mak|maximi[sz]|minimi[sz]|overcom|pos|prevent|produc"
-    r"|provid|reduc|slow|synthesi[sz]|understand|us|associat|bas|form|keep|help)(?:e|es|ed|ing|s)?"
+    r"|provid|reduc|slow|understand|us|associat|bas|form|keep|help)(?:e|es|ed|ing|s)?"
     r"|\w{4,}(?<!assemb)(?<!anoma)(?<!fami)(?<!supp)ly|without|via|like|more|most|less|one|high|low"
     r"|new|novel|good|best|better|various|specific|different|suitable|precise|applications?|methods?"
-    r"|strategy|relation|limitations?|ways?|let's|path|you|they|many|often|against|across|need",
+    r"|strategy|relation|synthesi[sz]ed?|ways?|let's|path|you|they|many|often|against|across|need",
     re.IGNORECASE,
 )
 

@@ -10,7 +10,7 @@ from peirce_gateway.reports import discover_words as words
 from peirce_gateway.reports.integration import print_integration
 from peirce_gateway.reports.plain import line
 
-INDENT = 16
+INDENT = 17
 IN_FULL = 10
 FURTHER = 7
 _STYLES = {"pass": "green", "borderline": "yellow", "fail": "red", "unscored": "blue"}
@@ -53,7 +53,7 @@ def _hypothesis(
     _rows(console, words.scrutiny(hypothesis, sources))
     for prior in hypothesis.prior_work[:1]:
         name = words.source(sources[prior.source_id])
-        _rows(console, [("Nearest", f"{name} [{prior.source_id[:8]}]")])
+        _rows(console, [("Similar work", f"{name} [{prior.source_id[:8]}]")])
     _rows(console, words.history(hypothesis))
     if hypothesis.scores.composite is not None:
         marks = (

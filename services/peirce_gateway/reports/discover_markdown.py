@@ -85,7 +85,7 @@ def _inquiry(result: DiscoverResult, sources: words.Sources) -> Iterator[str]:
             (
                 one.source_domain,
                 one.type,
-                f"{one.idea} {one.bearing}" if one.bearing else words.quoted(one.idea),
+                words.quoted(one.idea) if one.closeness else f"{one.idea} {one.bearing}",
                 words.source(sources[one.citation.source_id]) if one.citation else "from memory",
             )
             for one in spare

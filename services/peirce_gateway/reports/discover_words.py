@@ -122,6 +122,8 @@ def history(hypothesis: Hypothesis) -> Iterator[Row]:
 def _lead(hypothesis: Hypothesis, result: DiscoverResult, sources: Sources) -> Iterator[Row]:
     wanted = result.analysis.requirements if result.analysis else ()
     yield from (("Bears on", r.description) for r in wanted if r.id == hypothesis.requirement_id)
+    own = (one for one in result.connections if one.id == hypothesis.connection_id)
+    yield from (("Matches", quoted(one.bearing)) for one in own if one.bearing)
     parts = hypothesis.components
     for citation in hypothesis.citations:
         row = sources[citation.source_id]
