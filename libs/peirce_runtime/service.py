@@ -11,6 +11,7 @@ from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import StageFinished
+from peirce_runtime.reads import remembered
 from peirce_runtime.requests import Request
 from peirce_runtime.state import Fact, State
 
@@ -52,6 +53,22 @@ def no_request(state: State, task: Task) -> Request | None:
     return None
 
 
+class _Agenda:
+    """A stage's tasks. It is kept between steps, so a step costs no more in a long run."""
+
+    def __init__(self, tasks: Iterable[Task]) -> None:
+        self.tasks = {task.key: task for task in tasks}
+        self._keys = list(self.tasks)
+        self._settled = 0
+
+    def unsettled(self, state: State) -> Iterator[Task]:
+        for place in range(self._settled, len(self._keys)):
+            if not state.settled(self._keys[place]):
+                yield self.tasks[self._keys[place]]
+            elif place == self._settled:
+                self._settled += 1
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stage:
     """None of its functions may use I/O, a clock, randomness or the order of a set.
@@ -74,19 +91,32 @@ class Stage:
     """Whether it works on the stream of notices about sources, and not on runs."""
 
     def open_tasks(self, state: State) -> Iterator[Task]:
-        if state.finished(self.name):
-            return
-        needs = self.after(state)
-        if needs is None or not all(map(state.finished, needs)):
+        if (agenda := self._agenda(state)) is None:
             return
         done = True
-        for subject, since in self.due(state):
-            task = Task(self.name, subject, since)
-            if not state.settled(task.key):
-                done = False
-                yield task
+        for task in agenda.unsettled(state):
+            done = False
+            yield task
         if done and self.announces:
             yield Task(FINISH, self.name, state.revision)
+
+    def owes(self, state: State, task: Task) -> bool:
+        if task.kind == FINISH:
+            return task == next(self.open_tasks(state), None)
+        agenda = self._agenda(state)
+        return agenda is not None and task.key in agenda.tasks and not state.settled(task.key)
+
+    def _agenda(self, state: State) -> _Agenda | None:
+        if state.finished(self.name):
+            return None
+        needs = self.after(state)
+        if needs is None or not all(map(state.finished, needs)):
+            return None
+
+        def plan() -> _Agenda:
+            return _Agenda(Task(self.name, subject, since) for subject, since in self.due(state))
+
+        return remembered(state, (_Agenda, self.name, self.due), plan)
 
 
 @dataclass(frozen=True)
@@ -119,7 +149,7 @@ class Service:
 
     def owes(self, state: State, task: Task) -> bool:
         active = state.status in ("running", "completed")
-        return active and task in self.stage(task).open_tasks(state)
+        return active and self.stage(task).owes(state, task)
 
     def request(self, state: State, task: Task) -> Request | None:
         return None if task.kind == FINISH else self.stage(task).request(state, task)

@@ -8,10 +8,11 @@ from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from peirce_runtime import telemetry
+from peirce_runtime.calls import Perform, perform_for_real
 from peirce_runtime.environment import number
 from peirce_runtime.exporting import exporting
 from peirce_runtime.health import Probes
-from peirce_runtime.hosting import hosted
+from peirce_runtime.hosting import Host, hosted
 from peirce_runtime.logs import log_as_json
 from peirce_runtime.service import Service
 
@@ -20,17 +21,22 @@ logger = logging.getLogger("peirce.service")
 
 
 def serve(
-    service: Service, nats_url: str, mongo_url: str, address: str, port: int | None = None
+    service: Service,
+    nats_url: str,
+    mongo_url: str,
+    address: str,
+    port: int | None = None,
+    perform: Perform = perform_for_real,
 ) -> None:
     """At SIGTERM or SIGINT it records the calls in flight and returns. A second cuts it short."""
     log_as_json(service.name)
     with exporting(service.name, prometheus=port is not None):
         telemetry.count_error("dead_letter", 0)
-        asyncio.run(_serve(service, nats_url, mongo_url, address, port))
+        asyncio.run(_serve(hosted(service, nats_url, mongo_url, perform), address, port))
 
 
 async def _serve(
-    service: Service, nats_url: str, mongo_url: str, address: str, port: int | None
+    hosting: contextlib.AbstractAsyncContextManager[Host], address: str, port: int | None
 ) -> None:
     grace = number("PEIRCE_GRACE_SECONDS", 600)
     signals: asyncio.Queue[None] = asyncio.Queue()
@@ -40,7 +46,7 @@ async def _serve(
     async with contextlib.AsyncExitStack() as stack:
         if port is not None:
             await stack.enter_async_context(probes.listening(address, port))
-        starting = stack.enter_async_context(hosted(service, nats_url, mongo_url))
+        starting = stack.enter_async_context(hosting)
         probes.host = await _unless_signalled(starting, signals)
         if probes.host is None:
             return

@@ -1,0 +1,24 @@
+"""Runs a real service, noting each call that it begins in the file named by CALLS_FILE."""
+
+import os
+import sys
+import time
+
+from peirce_contracts.calls import Reply
+from peirce_runtime.environment import server_urls
+from peirce_runtime.requests import Context, Request
+from peirce_runtime.service import installed_services
+from peirce_runtime.serving import serve
+
+CALLS = os.open(os.environ["CALLS_FILE"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+
+
+async def witnessed(request: Request, context: Context) -> Reply:
+    os.write(CALLS, f"{request.digest()} {time.time()}\n".encode())
+    return await request.perform(context)
+
+
+if __name__ == "__main__":
+    name, _, port = sys.argv[1:]
+    (service,) = installed_services(name)
+    serve(service, *(server_urls() or ("", "")), "127.0.0.1", int(port), witnessed)
