@@ -1,12 +1,38 @@
 """One source against one hypothesis."""
 
+import math
 import re
 from collections.abc import Sequence
 
-from peirce_contracts.documents import Document
-from peirce_contracts.readings import Finding, Reading
-from peirce_models.local.embedder import embedder
+import numpy as np
+
+from peirce_contracts.documents import Document, Quote
+from peirce_contracts.readings import Reading
+from peirce_models.local.arms import arm_names
+from peirce_models.local.comparator import comparator_of
+from peirce_models.local.design import design_of, overview
+from peirce_models.local.encoder import encoder
 from peirce_models.local.entailment import entailment
+from peirce_models.local.glossary import learn
+from peirce_models.local.judge import (
+    AS_STATED,
+    FINDINGS,
+    MIRRORED,
+    NONE,
+    OPPOSITE,
+    Opinion,
+    decided,
+    judge,
+)
+from peirce_models.local.language import is_english
+from peirce_models.local.premises import Premise, Sentence, premises
+from peirce_models.local.statement import Statement, parse
+
+_LONGEST_HYPOTHESIS = 300
+_ESTIMATE = re.compile(
+    r"\d\s?(?:%|percent)|\b[Pp]\s?[=<>≤]|\b(?:CI|OR|RR|HR|SMD)\b|\d[- ]fold|\d (?:vs|versus)"
+    r"|\b(?:by|from|ratio,?|difference,?(?: of)?) [-−+]?\d"
+)
 
 
 class UnreadableError(Exception):
@@ -18,20 +44,86 @@ class UnreadableError(Exception):
 def read_stance(
     hypothesis: str, document: Document, glossary: Sequence[tuple[str, str]], *, tuned: bool
 ) -> Reading:
-    spans = [
-        (f.start + m.start(), f.start + m.end())
-        for f in document.fragments
-        if f.is_evidence and f.role not in ("background", "methods")
-        for m in re.finditer(r"\S.*?(?:[.!?](?=\s+[A-Z])|$)", document.passage(f))
-    ][:40]
-    if not spans:
-        return Reading(finding="none", confidence=1.0)
-    vectors = embedder()([hypothesis, *(document.text[a:b] for a, b in spans)])
-    best = [spans[i] for i in (-(vectors[1:] @ vectors[0])).argsort()[:2]]
-    shares = entailment([(" ".join(document.text[a:b] for a, b in sorted(best)), hypothesis)])[0]
-    findings: tuple[Finding, ...] = ("as_stated", "opposite", "none")
+    _check(hypothesis, document)
+    statement, design = parse(hypothesis), design_of(document)
+    silent = Reading(finding="none", confidence=1.0, design=design, denies_effect=statement.denies)
+    if design in ("protocol", "notice"):
+        return silent
+    own_text = "\n".join(document.passage(f) for f in document.fragments if f.is_evidence)
+    learnt = (*learn(statement.affirmed, [own_text]), *arm_names(statement, own_text))
+    names = sorted({*glossary, *learnt})
+    if not (chosen := premises(statement, document, names)):
+        return silent
+    opinions = [
+        judge().opinion(premise.text, statement)
+        if tuned
+        else _untuned(premise, hypothesis, statement)
+        for premise in chosen
+    ]
+    weights = [1.0, *(0.6 * math.exp(3 * (p.score - chosen[0].score)) for p in chosen[1:])]
+    finding, confidence = decided(_pooled(opinions, weights).shares)
+    best = max(range(len(chosen)), key=lambda n: weights[n] * opinions[n].shares[finding])
+    sentences = chosen[best].sentences
+    if finding == NONE:
+        sentences = sentences[:1]
+    elif tuned:
+        sentences = _deciding(sentences, statement, finding)
+    quotes = tuple(document.quote(*sentence.span) for sentence in sentences)
+    quoted = " ".join(quote.text for quote in quotes)
     return Reading(
-        finding=findings[int(shares.argmax())],
-        confidence=round(float(shares.max()), 4),
-        quotes=tuple(document.quote(a, b) for a, b in best),
+        # What confirms "X raises Y" is the opposite of "X does not raise Y".
+        finding=FINDINGS[MIRRORED[finding] if statement.denies else finding],
+        confidence=round(min(confidence, 1.0), 3),
+        quotes=quotes,
+        comparator=comparator_of(statement, quoted, overview(document), names),
+        design=design,
+        denies_effect=statement.denies,
+        two_sided=finding in (AS_STATED, OPPOSITE) and opinions[best].two_sided,
+        effect=None if finding == NONE else _effect(quotes),
     )
+
+
+def _check(hypothesis: str, document: Document) -> None:
+    advice = "The local judge reads English only: translate it, or choose a language model."
+    if not is_english(hypothesis):
+        raise UnreadableError("unreadable_language", f"The hypothesis is not in English. {advice}")
+    passages = [document.passage(f) for f in document.fragments if f.is_evidence]
+    english = sum(len(text) for text in passages if is_english(text))
+    # An English abstract is enough to judge a paper by; an English title is not.
+    if english < min(400, sum(map(len, passages)) / 2):
+        raise UnreadableError("unreadable_language", f"The source is not in English. {advice}")
+    if len(encoder().encode(hypothesis)) > _LONGEST_HYPOTHESIS:
+        raise UnreadableError(
+            "hypothesis_too_long",
+            "The hypothesis is too long for the local judge. State one claim, in under 200 words.",
+        )
+
+
+def _untuned(premise: Premise, hypothesis: str, statement: Statement) -> Opinion:
+    """Plain NLI on the hypothesis as typed. It can't tell a null result from an opposite one."""
+    shares = np.append(entailment([(premise.text, hypothesis)])[0], np.float32(0))
+    return Opinion(shares[MIRRORED] if statement.denies else shares)
+
+
+def _pooled(opinions: Sequence[Opinion], weights: Sequence[float]) -> Opinion:
+    """A source is silent only if every premise is. Those that speak share the rest."""
+    shares = np.array([o.shares * w for o, w in zip(opinions, weights, strict=True)]).sum(axis=0)
+    silence = min(opinion.shares[NONE] for opinion in opinions)
+    shares[NONE] = 0
+    shares *= (1 - silence) / max(shares.sum(), 1e-9)
+    shares[NONE] = silence
+    return Opinion(shares)
+
+
+def _deciding(
+    sentences: tuple[Sentence, ...], statement: Statement, finding: int
+) -> tuple[Sentence, ...]:
+    """The sentences that give the finding when read alone, or all if it takes them together."""
+    if len(sentences) == 1:
+        return sentences
+    alone = judge().shares(judge().logits([s.text for s in sentences], statement.affirmed))
+    return tuple(s for s, p in zip(sentences, alone, strict=True) if p[finding] > 0.5) or sentences
+
+
+def _effect(quotes: Sequence[Quote]) -> Quote | None:
+    return next((quote for quote in quotes if _ESTIMATE.search(quote.text)), None)
