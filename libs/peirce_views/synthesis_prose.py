@@ -38,7 +38,10 @@ def conditions_of(kind: PrincipleType, stated: Sequence[Thesis]) -> list[str]:
 def caveat(dissent: Sequence[Thesis], noted: Sequence[Thesis]) -> str | None:
     parts = [
         f"{opening} {_cited(theses)}"
-        for opening, theses in (("Disputed by", dissent), ("Not established:", noted))
+        for opening, theses in (
+            ("Disputed by", dissent),
+            ("On this topic, but not established:", noted),
+        )
         if theses
     ]
     return " ".join(parts) or None

@@ -100,7 +100,8 @@ def _pairs(state: State, task: Task) -> dict[KeyPair, Pair]:
         one, other = sorted((found[key] for key in keys), key=lambda thesis: thesis.claim)
         quoted = one.claim_type == "applied" and not (one.supplied and other.supplied)
         apart = quoted and one.source_id == other.source_id
-        pairs[one.key, other.key] = Pair(one.claim, other.claim, quoted, one_source=apart)
+        topic = (one.topic if one.supplied and other.supplied else state.brief.topic) or ""
+        pairs[one.key, other.key] = Pair(one.claim, other.claim, quoted, apart, topic)
     return pairs
 
 

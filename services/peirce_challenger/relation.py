@@ -12,6 +12,7 @@ from peirce_contracts.theses import Basis, Relation
 from peirce_models.claims.findings import findings
 from peirce_models.claims.lexicon import MANY_VALUED, OPPOSED, opposites, sign_of, stem
 from peirce_models.claims.quantities import paired
+from peirce_models.claims.topic import read_topic
 from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific, wording
 from peirce_models.local.requests import Entailment
 
@@ -22,6 +23,7 @@ LIKELY = 0.5
 SURE = 0.9
 DOUBT = 0.2
 FINDING_CONFIDENCE = 0.7
+ANSWER_CONFIDENCE = 0.6
 LONG_CLAIM = 12
 """With more telling words than this, NLI is asked only if the claims share a third of them."""
 
@@ -43,12 +45,14 @@ class Pair:
     """`quoted` marks two findings of studies, whose words are never as tidy as a table's.
 
     Two of them from `one_source` are not taken to contradict on the strength of like words.
+    `topic` is what they were collected for.
     """
 
     first: str
     second: str
     quoted: bool = False
     one_source: bool = False
+    topic: str = ""
 
     @property
     def wordings(self) -> tuple[Wording, Wording]:
@@ -95,10 +99,12 @@ def by_findings(pair: Pair) -> Judged | None:
         return (
             UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
         )
-    if _opposed_effects(pair) or _null_against_effect(pair):
+    long = max(len(one.words), len(other.words)) > LONG_CLAIM
+    if (pair.quoted or long) and not pair.one_source and _answer_differently(pair):
+        return Judged("contradicts", ANSWER_CONFIDENCE, "finding")
+    if _opposed_effects(pair) or _null_against_effect(pair) or _may_answer_differently(pair):
         return None
     shared = len(one.terms & other.terms)
-    long = max(len(one.words), len(other.words)) > LONG_CLAIM
     repeated = own and theirs and own[0].repeats(theirs[0])
     if pair.quoted and long and repeated and not pair.numbers_differ:
         return Judged("same", FINDING_CONFIDENCE, "finding")
@@ -132,7 +138,9 @@ def by_entailment(pair: Pair, answers: Answers) -> Judged:
         if alike or one.terms == other.terms:
             return Judged("same", round((weak + strong) / 2, 4), "model")
         return Judged("entails", strong, "model", backwards=back.supports > forth.supports)
-    if disputed >= LIKELY and _null_against_effect(pair):
+    if (disputed >= LIKELY and _null_against_effect(pair)) or (
+        refuted >= LIKELY and _may_answer_differently(pair)
+    ):
         return Judged("contradicts", disputed, "finding")
     if (refuted >= LIKELY or (disputed >= SURE and refuted >= DOUBT)) and _same_thing(
         pair, answers
@@ -167,6 +175,27 @@ def _name_different_things(one: Wording, other: Wording) -> bool:
 def _null_against_effect(pair: Pair) -> bool:
     both = ((a, b) for a in findings(pair.first) for b in findings(pair.second))
     return any(a.denies(b) or b.denies(a) for a, b in both)
+
+
+def _answer_differently(pair: Pair) -> bool:
+    """If the topic asks whether there is an effect, one study says yes and the other no."""
+    topic = read_topic(pair.topic)
+    one, other = (
+        {(f.null, f.sign) for f in findings(claim) if topic.answered_by(f)}
+        for claim in (pair.first, pair.second)
+    )
+    answers = [{null for null, _ in own} for own in (one, other)]
+    denies = any(a != b and (x, y) not in OPPOSED for a, x in one for b, y in other)
+    return denies and answers[0] != answers[1]
+
+
+def _may_answer_differently(pair: Pair) -> bool:
+    """One answers the topic, and the other may do so in words that only a model can match."""
+    topic, claims = read_topic(pair.topic), (pair.first, pair.second)
+    main = [finding for claim in claims for finding in findings(claim)[:1]]
+    if not pair.quoted or pair.one_source or len({finding.null for finding in main}) < 2:
+        return False
+    return any(map(topic.answered_by, main)) and all(map(topic.named_in, claims))
 
 
 def _opposed_effects(pair: Pair) -> bool:
@@ -211,6 +240,8 @@ def _same_thing(pair: Pair, answers: Answers) -> bool:
         return True
     if _opposed_effects(pair):
         return True
+    if pair.quoted and max(len(one.words), len(other.words)) > LONG_CLAIM:
+        return False
     left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
     flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}
     own, theirs = (specific(tuple(w for w in c.core if w not in flips)) for c in (one, other))

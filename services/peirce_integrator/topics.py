@@ -10,7 +10,9 @@ from peirce_contracts.events.synthesize import Cluster, ThesesClustered
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType
+from peirce_models.claims.findings import findings
 from peirce_models.claims.lexicon import stem
+from peirce_models.claims.topic import read_topic
 from peirce_models.claims.wording import tokens
 from peirce_models.local.requests import Vectors
 from peirce_models.local.theses import EmbedTheses
@@ -44,6 +46,11 @@ def cluster(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     keys = [thesis.key for thesis in _to_embed(state)]
     space: Space = dict(zip(keys, reply.read(Vectors).array(), strict=True)) if keys else {}
     named = {key: topic_name(one.topic or "") for key, one in found.items() if one.supplied}
+    asked = read_topic(state.brief.topic or "")
+    for key in found.keys() - named.keys():
+        claim = found[key].claim
+        if asked.named_in(claim) == 1 or any(map(asked.answered_by, findings(claim))):
+            named[key] = topic_name(state.brief.topic or "")
     topics = topics_of(sorted(found), named, space, settings.topic_similarity)
     made = [
         one

@@ -16,9 +16,15 @@ _RANK = {"universal": 0, "resolved": 1, "conditional": 2, "extension": 3}
 def select(candidates: Sequence[Composition], found: Findings) -> PrinciplesComposed:
     """Demotes, consolidates, then trims from the end of the order in which they are numbered."""
 
-    def rank(one: Composition) -> tuple[int, float, int, str, str]:
+    def rank(one: Composition) -> tuple[int, float, int, int, str]:
         first = found.theses[one.states[0]]
-        return _RANK[one.type], -one.confidence, -found.sources(one.theses), first.claim, first.key
+        return (
+            _RANK[one.type],
+            -one.confidence,
+            -found.sources(one.theses),
+            len(first.claim),
+            first.key,
+        )
 
     floor, cap = found.settings.confidence_floor, found.settings.cap(len(found.theses))
     ranked = sorted(candidates, key=rank)

@@ -21,6 +21,7 @@ _GOVERNOR = re.compile(
 _IDIOM = re.compile(
     r"in (?:conclusion|summary|addition|contrast|fact|general|particular|terms|part|turn|order"
     r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
+    r"|in (?:\w+ing (?:\w+ful|the|an?)\b|the absence|the (?:\S+ ){1,3}(?:groups?|arms?|cohort)\b)"
     r"|for (?:example|instance|the first time)",
     re.I,
 )
@@ -29,6 +30,7 @@ _PEOPLE = re.compile(
     r"|infants|neonates|elderly|survivors|populations?|smokers|diabetics|mice|rats)\b",
     re.I,
 )
+_SHORT = 12
 _TOKEN = re.compile(r"[^\s,;:()]+|[,;:()]")
 
 
@@ -37,14 +39,18 @@ def condition_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for opener in _OPENER.finditer(text):
         start = opener.start()
-        if (spans and start < spans[-1][1]) or _IDIOM.match(text, start):
+        bracketed = text.rfind("(", 0, start) > text.rfind(")", 0, start)
+        if bracketed or (spans and start < spans[-1][1]) or _IDIOM.match(text, start):
             continue
         clause = bool(re.match(_CLAUSES, opener[0], re.I))
         end = _phrase_end(text, opener.end(), clause)
         people = opener[0].lower() in ("in ", "among ") and _PEOPLE.search(text, start, end)
         before = text[max(0, start - 30) : start]
         governed = _GOVERNOR.search(before) and opener[0].lower() not in ("at ", "during ")
-        if end > opener.end() and (clause or people or not governed):
+        # In a long sentence these prepositions mostly bring in the means or the outcome.
+        loose = opener[0].lower() in ("for ", "with ", "without ") and text.count(" ") > _SHORT
+        reports = any(map(sign_of, text[start:end].lower().split()[1:4]))
+        if end > opener.end() and (clause or people or not (governed or loose or reports)):
             spans.append((start, end))
     return spans
 

@@ -7,7 +7,7 @@ are they about the same subject and outcome, and did each find an effect?
 
 import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from peirce_models.claims.conditions import condition_spans
@@ -17,6 +17,7 @@ from peirce_models.claims.lexicon import (
     FUNCTION_WORDS,
     GENERIC,
     OPPOSED,
+    SYNONYMS,
     Sign,
     sign_of,
     stem,
@@ -25,33 +26,50 @@ from peirce_models.claims.wording import tokens, wording
 
 Phrase = tuple[str, ...]
 
-_CLAUSE = re.compile(r";|,? \b(?:but|whereas|although|though|while|despite|however|yet)\b,?", re.I)
-_ASIDE = re.compile(
-    r"(?:,|\b(?:but|and)) (?:but |and )?not (?!only)[^,;]*,?|\([^()]*\)"
-    r"|^(?:although|despite|while|whereas|though)\b[^,]*,"
-    r"|,? \b(?:suggesting|indicating|possibly|probably|perhaps|independent(?:ly)? of|regardless"
-    r"|irrespective|unrelated to change|through|via|without)\b.*?(?=;|, but|$)",
+_CLAUSE = re.compile(
+    r";|,? \b(?:but|whereas|although|though|while|despite|however|yet)\b,?"
+    r"|,? \b(?:with|and)(?= (?:there )?(?:(?:was|were|had|has|did|does|do|is|should) )?not?\b)",
     re.I,
 )
-_NULL = re.compile(
-    r"\b(?:not(?! only)|no(?! (?:more|less|fewer|longer|prior|previous))|neither|never|unlikely"
-    r"|fail(?:s|ed)? to|lack of|unchanged|unaffected|unrelated|ineffective|insufficient|little"
-    r"|non-?significant\w*|(?:similar|comparable|equivalent|identical)(?! to (?:that|those))"
-    r"|the same)\b"
+_ASIDE = re.compile(
+    r"(?:,|\b(?:but|and)) (?:but |and )?not (?!only)[^,;]*,?|\([^()]*\)|\b(?:all|any)[- ]cause\b"
+    r"|^(?:although|despite|while|whereas|though)\b[^,]*,|(?<=\bwho )(?:\w+ )?(?:not|no|never)\b"
+    r"|,? \b(?:suggesting|indicating|possibly|perhaps|independent(?:ly)? of|regardless"
+    r"|irrespective|unrelated to change|through|via|without)\b(?=[^,;]*(?:;|, but|$))[^,;]*",
+    re.I,
 )
+_DENIAL = re.compile(
+    r"\b(?:not|no(?! (?:more|less|fewer|longer|prior|previous|treatment|therapy))|neither|never"
+    r"|none|unlikely|fail(?:s|ed)? to|(?:lack|absence) of(?= (?:\w+ )?(?:assoc|effect|benef|diff))"
+    r"|insufficient|little(?= (?:or|if|effect|impact|benefit|diff|evid|role|infl)))\b"
+)
+_NULL = re.compile(
+    r"\b(?:(?:is|are|was|were|be|been|remain\w*) (?:\w+ )?un(?:changed|affected|altered|related)"
+    r"|ineffective|(?:in|non)significant\w*|similar|comparable|equivalent|identical|the same"
+    r"|as \w+ as(?<!as well as)|(?:trend|tendency) (?:towards?|to|for)"
+    r"|not (?:\w+ ){0,2}(?:significan\w+|found|observed|seen|detected|confirmed|shown|evident))\b"
+)
+_LIKE_ANOTHER = re.compile(r"\b(?:similar|comparable|equivalent) (?:to|with)\b|\bas \w+ as\b")
+_P_VALUE = re.compile(r"\b[pP]\s?([<=>])\s?([01]?\.\d+)")
 _AS_GOOD = re.compile(r"\bnon-?inferior|\b(?:not|no) (?:inferior|worse)\b")
 _PEOPLE = re.compile(r"(?:in|among) ", re.I)
+_FACTORS = (["factor"], ["factors"], ["marker"])
 _LINKS = ("on", "and", "with", "in", "for", "regarding", "to")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One clause. `sign` is the effect that it reports or, if `null`, denies."""
+    """One clause. `sign` is the effect that it reports or, if `null`, denies.
+
+    One that `matches` a rival found no difference from it, which is not to find no effect.
+    """
 
     left: tuple[Phrase, ...]
     right: tuple[Phrase, ...]
     sign: Sign
     null: bool
+    matches: bool = False
+    effects: int = 1
 
     def same_question(self, other: "Finding", *, loosely: bool = False) -> bool:
         """With `loosely`, "outcomes" in general stand for any outcome."""
@@ -63,15 +81,15 @@ class Finding:
     def denies(self, other: "Finding") -> bool:
         """That a drug does not raise pressure is no denial that it lowers pressure."""
         denial = self.null and not other.null and (self.sign, other.sign) not in OPPOSED
-        return denial and self.same_question(other, loosely=True)
+        return denial and not self.matches and self.same_question(other, loosely=True)
 
     def opposes(self, other: "Finding") -> bool:
         both = not (self.null or other.null) and (self.sign, other.sign) in OPPOSED
-        return both and self.same_question(other)
+        return both and self.effects == other.effects == 1 and self.same_question(other)
 
     def repeats(self, other: "Finding") -> bool:
-        alike = self.null == other.null and (self.sign, other.sign) not in OPPOSED
-        return alike and self.same_question(other)
+        signs = {self.sign, other.sign} - {"link"}
+        return self.null == other.null and len(signs) < 2 and self.same_question(other)
 
 
 @functools.lru_cache(maxsize=20_000)
@@ -81,6 +99,12 @@ def findings(claim: str) -> tuple[Finding, ...]:
     for clause in _CLAUSE.split(_ASIDE.sub(" ", wording(claim).text)):
         if finding := _finding(clause.strip(), found[0].left if found else ()):
             found.append(finding)
+        elif found and _NULL.search(clause):
+            # "It fell, but this was not significant."
+            found[-1] = replace(found[-1], null=True)
+    p_values = _P_VALUE.findall(claim)
+    if p_values and all(sign != "<" and float(p) > 0.05 for sign, p in p_values):
+        return tuple(replace(finding, null=True) for finding in found)
     return tuple(found)
 
 
@@ -89,22 +113,25 @@ def _finding(clause: str, subject: tuple[Phrase, ...]) -> Finding | None:
         if _PEOPLE.match(clause, start) and _is_setting(clause[start:end]):
             clause = f"{clause[:start]},{clause[end:]}"
     words = tokens(clause)
-    said = " ".join(words)
-    null = bool(_NULL.search(said)) and not _AS_GOOD.search(said)
     cues = [at for at, word in enumerate(words) if _cue(words, at)]
     if not cues:
         return None
-    verbs = [at for at in cues if _phrases(words[:at])]
+    said = " ".join(words)
+    denied = _DENIAL.search(" ".join(words[: cues[-1] + 1])) or _NULL.search(said)
+    null = bool(denied) and not _AS_GOOD.search(said)
+    verbs = [at for at in cues if phrases(words[:at])]
     pivot = cues[0] if _opens_with_noun(words, cues[0]) or subject or not verbs else verbs[0]
-    left, right = _phrases(words[:pivot]), _phrases(words[pivot:])
-    if not left and _opens_with_noun(words, pivot):
+    left, right = phrases(words[:pivot]), phrases(words[pivot:])
+    if _opens_with_noun(words, pivot):
         left, right = _halves(words[pivot + 1 :])
     if subject and (not left or not right):
         left, right = subject, left or right
     signs = {sign_of(words[at]) for at in cues if at >= pivot} - {"link", None}
     directed = signs & {"up", "down"} or signs
     sign = next(iter(directed)) if len(directed) == 1 else None
-    return Finding(left, right, sign or "link", null) if left else None
+    matches = bool(_LIKE_ANOTHER.search(said)) and not re.search("placebo|control", said)
+    effects = sum(sign_of(words[at]) != "link" for at in cues)
+    return Finding(left, right, sign or "link", null, matches, effects) if left or null else None
 
 
 def _is_setting(phrase: str) -> bool:
@@ -116,49 +143,59 @@ def _is_setting(phrase: str) -> bool:
 def _cue(words: list[str], at: int) -> bool:
     word = words[at]
     alike = word in ("similar", "comparable", "equivalent", "same")
-    return bool(sign_of(word)) or alike or words[at : at + 2] == ["risk", "factor"]
+    factor = word in ("risk", "susceptibility") and words[at + 1 : at + 2] in _FACTORS
+    return bool(sign_of(word)) or alike or factor
 
 
 def _opens_with_noun(words: list[str], at: int) -> bool:
     """As in "no effect of X on Y" and "an association between X and Y"."""
-    return not _phrases(words[:at]) and words[at + 1 : at + 2] in (
-        ["of"],
-        ["between"],
-        ["for"],
-        ["in"],
+    after = "".join(words[at + 1 : at + 2])
+    opens = not phrases(words[:at]) or "there" in words[:at]
+    relates = (
+        sign_of(words[at]) == "link" and after in ("of", "between") and words[at] != "predictor"
+    )
+    return (opens and after in ("of", "between", "for", "in", "was", "were")) or (
+        relates and "no" in words[:at]
     )
 
 
 def _halves(words: list[str]) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
     later = [word for word in ("on", "regard", "respect", "terms", "between") if word in words[1:]]
     for at, word in enumerate(words):
-        if word in (later[:1] or _LINKS) and _phrases(words[:at]):
-            return _phrases(words[:at]), _phrases(words[at:])
-    return _phrases(words), ()
+        if word in (later[:1] or _LINKS) and phrases(words[:at]):
+            return phrases(words[:at]), phrases(words[at:])
+    return phrases(words), ()
 
 
-def _phrases(words: list[str]) -> tuple[Phrase, ...]:
+def phrases(words: list[str]) -> tuple[Phrase, ...]:
     """Runs of content words, as stems."""
 
     def breaks(word: str) -> bool:
         if stem(word) in ANY_OUTCOME:
             return False
         grammar = word in FUNCTION_WORDS or word in AUXILIARIES or not word[0].isalnum()
-        return grammar or bool(sign_of(word)) or bool(_NULL.fullmatch(word))
+        return grammar or word == "same" or bool(sign_of(word) or _NULL.fullmatch(word))
 
-    runs = (tuple(map(stem, run)) for broken, run in groupby(words, breaks) if not broken)
+    runs = (tuple(map(_concept, run)) for broken, run in groupby(words, breaks) if not broken)
     return tuple(run for run in runs if not GENERIC.issuperset(run))
 
 
+def is_any_outcome(phrase: Phrase) -> bool:
+    """As "clinical outcomes" is, and "functional outcome" is not."""
+    return not ANY_OUTCOME.isdisjoint(phrase) and set(phrase) - GENERIC <= ANY_OUTCOME | {"advers"}
+
+
+def _concept(word: str) -> str:
+    return SYNONYMS.get(stem(word), stem(word))
+
+
 def _meet(one: tuple[Phrase, ...], other: tuple[Phrase, ...], loosely: bool = False) -> bool:
-    if loosely and one and other:
-        general = (set(phrase) - GENERIC - {"primari", "composit"} for phrase in one)
-        if any(phrase <= ANY_OUTCOME for phrase in general):
-            return True
-    return any(_within(a, b) or _within(b, a) for a in one for b in other)
+    if loosely and other and any(map(is_any_outcome, one)):
+        return True
+    return any(within(a, b) or within(b, a) for a in one for b in other)
 
 
-def _within(short: Phrase, long: Phrase) -> bool:
+def within(short: Phrase, long: Phrase) -> bool:
     """ "Blood pressure" is within "diastolic BP", and "statin" within "atorvastatin therapy"."""
     wanted = [term for term in short if term not in GENERIC]
     initials = "".join(term[0] for term in short)

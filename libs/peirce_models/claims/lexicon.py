@@ -55,7 +55,7 @@ FUNCTION_WORDS = (
     | _words(
         """of in on at to for from by with without within between among and or but as than then
         when while whereas although though if unless during under over above below before after
-        through via into which who whom whose we our they them such so very more less most least
+        through via against respectively into which who whom whose we our they them such so very more less most least
         only all each other either per up down versus vs compared regard respect terms however
         upon here thus therefore because due using used use"""
     )
@@ -67,15 +67,19 @@ _SIGNS: dict[Sign, str] = {
     "down": """decrease reduce reduction lower fewer diminish attenuate decline fall fell drop
         shorten shorter smaller slower slow suppress inhibit prevent prevention""",
     "good": """improve better benefit beneficial protect protection protective effective
-        efficacious superior enhance ameliorate alleviate relieve help favourable advantage""",
+        efficacious superior enhance ameliorate alleviate relieve help favourable advantage
+        successful""",
     "bad": "worsen worse harm harmful impair detrimental inferior aggravate exacerbate",
     "link": """associate association correlate relate relationship link predict predictor
         predictive influence affect effect impact cause induce lead led contribute role alter
-        change modulate modify differ difference depend predispose unchanged unaffected unrelated
-        ineffective""",
+        change modulate modify differ difference depend predispose unchanged unaffected unaltered unrelated
+        ineffective prognostic determinant responsible""",
 }
 _SIGN_OF = {stem(word): sign for sign, words in _SIGNS.items() for word in words.split()}
-_NO_SIGN = _words("promoter promoters relative relatively different differently effectiveness")
+_NO_SIGN = _words(
+    """promoter promoters relative relatively differently effectiveness enhancement inhibitor
+    success response responses responsive dependent"""
+)
 
 
 def sign_of(word: str) -> Sign | None:
@@ -90,15 +94,22 @@ def sign_of(word: str) -> Sign | None:
 # Words that any study uses, and that show no shared subject or outcome.
 GENERIC = _stems(
     """patient subject participant individual people population group cohort study trial analysis
-    result finding data evidence level rate risk incidence frequency occurrence development chance
+    result finding data evidence level rate grade success risk incidence frequency occurrence development chance
     likelihood odds probability treatment therapy administration intervention supplementation use
     intake consumption dose daily oral placebo control baseline mean total overall independent
     important major strong potential possible additional addition clinical gene genetic factor
     marker found show suggest indicate observe demonstrate support provide play present presence
     consider likely possibly consistently high low good positive well value measure score number
     amount degree quantity time term week month year day make take give receive occur produce
-    confer offer achieve maintain"""
+    confer offer achieve maintain primary composite poor"""
 )
+SYNONYMS = {
+    stem(word): stem(group.split("/")[0])
+    for group in ["death/mortality", "bleeding/haemorrhage", "kidney/renal", "liver/hepatic", "variant/polymorphism/mutation/genotype/allele"]
+    for word in group.split("/")
+}
+# Two outcomes that share only one of these, as blood pressure and blood glucose do, are not alike.
+VAGUE = _stems("blood function pressure disease failure serum plasma body cell index event acute")
 ANY_OUTCOME = _stems("outcome benefit efficacy prognosis endpoint")
 # A subject can stand in these relations to many things at once, so two objects don't conflict.
 MANY_VALUED = _stems(

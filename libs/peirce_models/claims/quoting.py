@@ -9,7 +9,8 @@ from peirce_contracts.theses import ClaimType, Statement
 from peirce_models.claims.conditions import conditions
 from peirce_models.claims.findings import findings
 from peirce_models.claims.lexicon import ANTONYMS, AUXILIARIES, sign_of
-from peirce_models.claims.wording import specific, tokens, without_lead_in, wording
+from peirce_models.claims.topic import read_topic
+from peirce_models.claims.wording import tokens, without_lead_in, wording
 from peirce_models.local.glossary import glossed, learn
 from peirce_sources.sentences import sentence_spans
 
@@ -18,12 +19,13 @@ CONCLUDED, REPORTED, HEDGED = 0.9, 0.85, 0.7
 _SHORTLIST = 200
 _LONGEST = 450
 
+_IRREGULAR = frozenset(("fell", "rose", "led", "found", "brings", "shows", "provides", "offers"))
 _NO_FINDING = re.compile(
     r"^to \w+|\?$|\bwhether\b|https?:|©"
     r"|\b(?:aims?|objectives?|purpose|goal)\b[^.,;]{0,50}\b(?:was|is|were|are) to\b"
     r"|\b(?:we|study|trial|review|chapter|section|paper|article) (?:\w+ )?(?:aim|sought|hypothesi"
     r"|investigat|evaluat|assess|examin|compar|describ|discuss|review|analy[sz]|present(?:s|ed)?\b"
-    r"|report(?:s|ed)? (?:on|our|a|the)\b|perform|includ|enrol|will)\w*(?![^.]*\bfound\b)"
+    r"|report(?:s|ed)? (?:on|our|a|the)\b|used\b|perform|includ|enrol|will)\w*(?![^.]*\bfound\b)"
     r"|\b(?:was|were) (?:\w+ly )?(?:randomi[sz]ed|assigned|enrolled|recruited|measured|assessed"
     r"|evaluated|collected|analy[sz]ed|compared|included|defined|calculated|reviewed|estimated)\b"
     r"|^(?:\w+ ){0,3}(?:further|future|more|larger) (?:[\w-]+,? ){0,3}(?:stud|trial|research|work)"
@@ -31,16 +33,23 @@ _NO_FINDING = re.compile(
     re.I,
 )
 _NOT_ITS_OWN = re.compile(
-    r"\[\d[\d\s,;–-]*\]|\bet al\b|\bbaseline (?:charact|differ)|\bat baseline\b"
+    r"\[\d[\d\s,;–-]*\]|\bet al\b|^baseline|\b(?:at baseline|(?:left|right|upper|lower) panel)\b"
     r"|\b(?:previous|prior|earlier|recent|other|several) (?:\w+ )?(?:stud|trial|report)"
     r"|\b(?:has|have) been (?:shown|reported|associated|suggested)\b",
     re.I,
 )
+_RIVAL = re.compile(
+    r"\b(?:than|compared (?:to|with)|versus|vs|absence of|(?:similar|comparable|superior) to)\b"
+    r"[^,;]*|\bnon-\S+",
+    re.I,
+)
+_CORRESPONDENCE = re.compile(r"\W*(?:letter|response|reply|comment|re:)", re.I)
 _LEANS_ON_OTHERS = re.compile(r"(?:it(?! is \w+ (?:\w+ )?that)|they|such|as a result)\b", re.I)
 _POINTS_BACK = re.compile(r"(?:this|these|that|those|both|the (?:latter|former))\b", re.I)
 _CONCLUDES = re.compile(r"conclusions?|in (?:conclusion|summary)|we conclude", re.I)
 _LABEL = re.compile(r"(?:CONCLUSIONS?|RESULTS)(?=[A-Z])|(?:Conclusions?|Results)[-:]? (?=[A-Z])")
 _MEASURED = re.compile(r"\b[pP] ?[<=>≤]|\bCI\b|\bsignifican")
+_AT_THE_START = re.compile(r"\b(?:initial|previous|prior|baseline|history of|younger|older)\b")
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ye]|perhaps|probably|potentially|seem\w*|appears? to|trend)\b"
 )
@@ -52,7 +61,10 @@ _MECHANISM = re.compile(
 
 @dataclass(frozen=True)
 class Candidate:
-    """`glossed` adds the topic's own words after the source's names for them."""
+    """`glossed` adds the topic's own words after the source's names for them.
+
+    A `spare` one is a detail of an abstract, taken only if its conclusion is off the topic.
+    """
 
     quote: Quote
     claim: str
@@ -60,6 +72,7 @@ class Candidate:
     coverage: float
     concludes: bool
     in_paper: bool
+    spare: bool
 
 
 def candidates(topic: str, document: Document) -> list[Candidate]:
@@ -68,8 +81,10 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
     roles = {fragment.role for fragment in document.fragments}
     abstract = [start for start, _, fragment in spans if fragment.in_abstract]
     paper = {"methods", "results"} <= roles or (len(abstract) > 3 and bool(document.title))
-    wanted = specific(tuple(tokens(topic)))
-    glossary = learn(topic, [document.text[:200_000]]) if len(spans) > 1 else ()
+    about = read_topic(topic)
+    # The glossary finds other names for the subject of a statement.
+    statements = [f"{name} improves it" for name in about.names[:4] if paper]
+    glossary = sorted({pair for one in statements for pair in learn(one, [document.text])})
     found = []
     closing = False
     for start, end, fragment in spans:
@@ -86,9 +101,17 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
         if paper and not _is_finding(claim, fragment, concludes):
             continue
         text = glossed(claim, glossary)
-        shared = len(wanted & specific(tuple(tokens(text)))) / max(1, len(wanted))
+        # A finding about something else may well name the topic as what it was compared with.
+        shared = about.named_in(_RIVAL.sub("", text) if paper else text)
+        answers = bool(about.outcome) and any(map(about.answered_by, findings(text)))
+        if paper and about.outcome and not (answers and shared * len(about.names) > 1):
+            continue
+        detail = paper and not (concludes or answers)
+        if detail and not _is_main_result(claim, fragment, document):
+            continue
         quote = document.quote(start, end)
-        found.append(Candidate(quote, _capitalised(claim), text, shared, concludes, paper))
+        spare = detail and document.extent != "full"
+        found.append(Candidate(quote, _capitalised(claim), text, shared, concludes, paper, spare))
     kept = [one for one in found if one.coverage or not paper]
     return sorted(kept, key=lambda one: (-one.coverage, one.quote.start))[:_SHORTLIST]
 
@@ -102,6 +125,8 @@ def chosen(
         for one, cosine in zip(found, cosines, strict=True)
         if _on_topic(one, cosine, relevance)
     ]
+    if any(not one.spare for _, one in scored):
+        scored = [pair for pair in scored if not pair[1].spare]
     kept: list[Candidate] = []
     for _, one in sorted(scored, key=lambda pair: -round(pair[0], 3)):
         if len(kept) < most and not any(_repeats(one, other) for other in kept):
@@ -125,7 +150,7 @@ def _sentences(document: Document) -> Iterator[tuple[int, int, Fragment]]:
     """A title is a thesis only where the record has nothing else, and the title is a sentence."""
     for fragment in document.fragments:
         text = document.passage(fragment)
-        states = document.extent == "title" and _has_verb(text)
+        states = document.extent == "title" and _has_verb(text) and not _CORRESPONDENCE.match(text)
         if (
             fragment.is_evidence
             and fragment.role != "table"
@@ -137,10 +162,8 @@ def _sentences(document: Document) -> Iterator[tuple[int, int, Fragment]]:
 
 def _has_verb(text: str) -> bool:
     words = tokens(text)
-    acts = (
-        w.endswith(("es", "ed", "rs", "ts")) and sign_of(w) and w != "effects" for w in words[1:]
-    )
-    return not AUXILIARIES.isdisjoint(words) or any(acts)
+    acts = (w.endswith("ed") or (w.endswith("s") and sign_of(w)) for w in words[1:-1])
+    return not AUXILIARIES.isdisjoint(words) or any(acts) or bool(_IRREGULAR & set(words))
 
 
 def _stands_alone(claim: str, *, alone: bool) -> bool:
@@ -152,17 +175,23 @@ def _stands_alone(claim: str, *, alone: bool) -> bool:
 
 
 def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
-    if _NOT_ITS_OWN.search(claim) or not findings(claim):
+    if _NOT_ITS_OWN.search(claim) or not findings(claim) or not _has_verb(claim):
         return False
     unlabelled = fragment.in_abstract and fragment.role == "body" and _MEASURED.search(claim)
     return concludes or fragment.role == "results" or bool(unlabelled)
 
 
+def _is_main_result(claim: str, fragment: Fragment, document: Document) -> bool:
+    """Tested, in the abstract if there is one, and no difference between groups at the start."""
+    prominent = fragment.in_abstract or not document.abstract
+    return prominent and bool(_MEASURED.search(claim)) and not _AT_THE_START.search(claim)
+
+
 def _on_topic(one: Candidate, cosine: float, relevance: float) -> bool:
     """A paper has many findings, and one must name the topic as well as be near it."""
     if one.in_paper:
-        return one.coverage >= 0.5 and cosine >= relevance
-    return cosine + 0.3 * one.coverage >= relevance
+        return one.coverage > 0 and cosine >= relevance
+    return cosine + 0.15 * (one.coverage > 0) >= relevance
 
 
 def _figures(one: Candidate) -> int:
@@ -173,7 +202,9 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
     if one.claim == other.claim:
         return True
     both = ((a, b) for a in findings(one.claim)[:1] for b in findings(other.claim))
-    return one.in_paper and any(a.repeats(b) for a, b in both)
+    own, theirs = wording(one.claim).terms, wording(other.claim).terms
+    alike = 2 * len(own & theirs) > min(len(own), len(theirs)) + 1
+    return one.in_paper and (alike or any(a.repeats(b) for a, b in both))
 
 
 def _statement(one: Candidate) -> Statement:
@@ -190,4 +221,8 @@ def _statement(one: Candidate) -> Statement:
 def _capitalised(claim: str) -> str:
     """Names such as "eNOS" and "pH" keep their case."""
     first = claim.split()[0]
-    return claim[0].upper() + claim[1:] if first.islower() and first.isalpha() else claim
+    return (
+        claim[0].upper() + claim[1:]
+        if first.islower() and first.replace("-", "").isalpha()
+        else claim
+    )

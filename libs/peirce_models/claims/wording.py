@@ -65,7 +65,8 @@ class Wording:
 def without_lead_in(sentence: str) -> str:
     """The sentence without an opening such as "In conclusion, our results suggest that"."""
     found = _LEAD_IN.match(sentence)
-    return sentence[found.end() :] if found and len(sentence) > found.end() + 15 else sentence
+    rest = sentence[found.end() :] if found else sentence
+    return rest if len(rest) > 15 and " and that " not in rest else sentence
 
 
 def specific(words: tuple[str, ...]) -> frozenset[str]:
