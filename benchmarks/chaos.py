@@ -123,7 +123,9 @@ async def scenario(
         await asyncio.sleep(3)
         consuming.cancel()
     events, wrong = await audit.check_runs(system, load.runs, load.consumed, load.announced)
-    made, cut_off, wrong["recorded calls made again"] = await audit.check_calls(system, calls)
+    made, cut_off, wrong["recorded calls made again"] = await audit.check_calls(
+        system, await asyncio.to_thread(calls.read_text)
+    )
     wrong["runs not started"] = runs - len(load.runs)
     wrong["services that ended by themselves"] = sum(not one.running for one in faults.services)
     print(

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 
 from peirce import Client
 from peirce_contracts.events.runs import RunCompleted
@@ -35,10 +34,10 @@ async def check_runs(
     return len(logged), wrong
 
 
-async def check_calls(system: Deployment, witnessed: Path) -> tuple[int, int, int]:
+async def check_calls(system: Deployment, witnessed: str) -> tuple[int, int, int]:
     """Calls begun, those that a crash cut off, and those begun although they had a recording."""
     begun = defaultdict(list)
-    for digest, at in map(str.split, witnessed.read_text().splitlines()):
+    for digest, at in map(str.split, witnessed.splitlines()):
         begun[digest].append(float(at))
     recorded = defaultdict(list)
     async for content in system.store.connection.scan("content", {"request": {"$exists": True}}):

@@ -15,6 +15,7 @@ from nats.js.errors import ServiceUnavailableError
 
 from peirce_runtime import telemetry
 from peirce_runtime.calls import Calls, Perform, perform_for_real
+from peirce_runtime.cancelling import cancel
 from peirce_runtime.deployed import Deployment
 from peirce_runtime.housekeeping import Housekeeping
 from peirce_runtime.jetstream.address import Address
@@ -144,18 +145,20 @@ class Host:
     async def drain(self) -> None:
         """Take no more work, and return when the calls in flight are recorded."""
         self._draining = True
-        for subscriber in self._subscribers:
-            subscriber.running = False
-        await self._dispatcher.drain()
+        self._dispatcher.begin_draining()
+        await self._unsubscribe()
+        await self._dispatcher.drained()
 
     async def stop(self) -> None:
-        for task in self._chores:
-            task.cancel()
+        self._dispatcher.begin_draining()
+        await self._unsubscribe()
         await self._dispatcher.abandon()
-        for subscriber in self._subscribers:
+        await cancel(self._chores)
+
+    async def _unsubscribe(self) -> None:
+        while self._subscribers:
             with contextlib.suppress(*NATS_ERRORS):
-                await subscriber.stop()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+                await self._subscribers.pop().stop()
 
 
 @contextlib.asynccontextmanager

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from peirce_runtime import telemetry
 from peirce_runtime.calls import Perform, perform_for_real
+from peirce_runtime.cancelling import cancel
 from peirce_runtime.environment import number
 from peirce_runtime.exporting import exporting
 from peirce_runtime.health import Probes
@@ -65,6 +66,4 @@ async def _unless_signalled(work: Coroutine[Any, Any, T], signals: asyncio.Queue
         await asyncio.wait([working, signalled], return_when=asyncio.FIRST_COMPLETED)
         return working.result() if working.done() else None
     finally:
-        working.cancel()
-        signalled.cancel()
-        await asyncio.gather(working, signalled, return_exceptions=True)
+        await cancel([working, signalled])

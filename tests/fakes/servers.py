@@ -1,6 +1,7 @@
 """A pytest plugin: real NATS and MongoDB for the session, and a part of each for every test."""
 
 import asyncio
+import functools
 import os
 import secrets
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -27,9 +28,7 @@ class Urls:
 
     def database(self):
         """The test's database through the plain driver, to look inside it or to tamper."""
-        import pymongo
-
-        return pymongo.MongoClient(self.mongo).get_default_database("peirce")
+        return _client(self.mongo).get_default_database("peirce")
 
     async def published(self):
         """Every message in the stream of events, with `subject`, `headers` and `data`."""
@@ -76,15 +75,29 @@ def servers(tmp_path_factory):
 @pytest.fixture
 def urls(servers):
     """A database and streams that no other test uses."""
+    yield from _part_of(servers)
+
+
+@pytest.fixture
+def other_urls(servers):
+    yield from _part_of(servers)
+
+
+def _part_of(servers):
     name = f"test{secrets.token_hex(5)}"
-    mongo, _, options = servers.mongo.partition("?")
-    own = Urls(
-        f"{servers.nats}/{name}", f"{mongo.rstrip('/')}/{name}{'?' * bool(options)}{options}"
-    )
+    mongo, mark, options = servers.mongo.partition("?")
+    own = Urls(f"{servers.nats}/{name}", f"{mongo.rstrip('/')}/{name}{mark}{options}")
     yield own
-    database = own.database()
-    database.client.drop_database(name)
-    database.client.close()
+    own.database().client.drop_database(name)
+    _client(own.mongo).close()
+    _client.cache_clear()
+
+
+@functools.cache
+def _client(url):
+    import pymongo
+
+    return pymongo.MongoClient(url)
 
 
 @pytest.fixture(params=BOTH)

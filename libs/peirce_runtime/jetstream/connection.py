@@ -12,6 +12,7 @@ from nats.aio.client import Client
 
 from peirce_contracts.errors import PeirceError, UnavailableError, UsageError
 from peirce_runtime import telemetry
+from peirce_runtime.cancelling import cancel
 from peirce_runtime.jetstream.address import Address
 
 # With a limit on reconnects, the pull loop spins once they are used up, and ignores SIGTERM.
@@ -51,8 +52,7 @@ class Dialler:
             return connecting.result()
         finally:
             self._errors = None
-            connecting.cancel()
-            watching.cancel()
+            await cancel([connecting, watching])
 
     async def _give_up(self, patience: float) -> PeirceError:
         began, errors, failures = time.monotonic(), self._errors or asyncio.Queue(), 0

@@ -9,6 +9,7 @@ from nats.aio.msg import Msg
 from peirce_contracts.errors import PeirceError
 from peirce_contracts.events.runs import failure
 from peirce_runtime import telemetry
+from peirce_runtime.cancelling import cancel
 from peirce_runtime.environment import number
 from peirce_runtime.jetstream.bus import JetStreamBus, place_of
 from peirce_runtime.jetstream.connection import NATS_ERRORS
@@ -68,6 +69,7 @@ class Dispatcher:
             await self._slots.acquire()
         except asyncio.CancelledError:
             del self._held[run]
+            await message.nak()
             raise
         work = asyncio.create_task(self._work(run, seq, message))
         self._working.add(work)
@@ -154,19 +156,17 @@ class Dispatcher:
                 with contextlib.suppress(*NATS_ERRORS):
                     await message.in_progress()
 
-    async def drain(self) -> None:
-        """Finish the calls in flight, and hand their runs back. Cancel it to abandon them."""
+    def begin_draining(self) -> None:
+        """Calls in flight go on. Once they are recorded, their runs are handed back."""
         self._draining = True
         self._worker.drain()
+
+    async def drained(self) -> None:
         while self._working:
             await asyncio.wait(self._working)
 
     async def abandon(self) -> None:
-        self._draining = True
-        for work in self._working:
-            work.cancel()
-        if self._working:
-            await asyncio.wait(self._working, timeout=2)
+        await cancel(self._working)
 
 
 def _identity(message: Msg) -> tuple[str, int]:
