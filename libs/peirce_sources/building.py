@@ -17,7 +17,7 @@ from peirce_sources.identifiers import (
     find_year,
 )
 from peirce_sources.retractions import gravest, own_standing
-from peirce_sources.roles import is_abstract, role_of
+from peirce_sources.roles import is_abstract, is_brief, role_of
 from peirce_sources.sentences import Span, sentence_spans
 
 FRAGMENT_CHARS = 1500
@@ -145,6 +145,8 @@ class _Layout:
                 trail.append((block.level, heading, block.role or role_of(heading)))
                 self._write(block)
                 continue
+            if trail and len(block.text) > 150 and is_brief(trail[-1][1]) and ". " in block.text:
+                trail.pop()
             section = block.section or (trail[-1][1] if trail else "") or None
             roles = [role for _, _, role in trail if role]
             if find_abstract and trail and is_abstract(trail[0][1]) and not block.role:

@@ -46,6 +46,7 @@ _TELLING: dict[Role, str] = {
     r"|literature review|what is (?:already )?known.*",
 }
 _PATTERNS = [(role, re.compile(pattern)) for role, pattern in {**_ASIDE, **_TELLING}.items()]
+_BRIEF = re.compile(r"key ?words?|open access|correspondence|affiliations?")
 _ABSTRACT = re.compile(r"(?:structured )?abstract|summary")
 
 
@@ -59,6 +60,11 @@ def role_of(heading: str) -> Role | None:
         return None
     plain = _plain(heading)
     return next((role for role, pattern in _PATTERNS if pattern.fullmatch(plain)), None)
+
+
+def is_brief(heading: str) -> bool:
+    """Whether it heads a line or two, which the paper's text may follow with no heading."""
+    return _BRIEF.fullmatch(_plain(heading)) is not None
 
 
 def is_abstract(heading: str) -> bool:

@@ -127,7 +127,8 @@ def test_retracted_corrected_and_unchecked_are_different_states(other, standing)
 
 def test_medline_links_a_retraction_and_its_paper_both_ways():
     paper_record, notice = records(
-        "PMID- 1\nTI  - Tea.\nRIN - Tea J. 2021;2:1. PMID: 2\n\nPMID- 2\nTI  - Sorry.\nROF - Tea J. PMID: 1\n"
+        "PMID- 1\nTI  - Tea.\nRIN - Tea J. 2021;2:1. PMID: 2\n\n"
+        "PMID- 2\nTI  - Sorry.\nROF - Tea J. PMID: 1\n"
     )
     assert paper_record.document.standing == "retracted"
     assert notice.document.notices == (Notice(kind="retraction", pmid="1"),)

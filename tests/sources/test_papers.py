@@ -10,7 +10,8 @@ def jats(body, prologue=""):
 def test_jats_keeps_inline_text_tables_and_sections_in_order():
     doc = document(
         jats(
-            "<body><p>Diabetes is common.</p><sec><title>Results</title><sec><title>Patients</title>"
+            "<body><p>Diabetes is common.</p><sec><title>Results</title>"
+            "<sec><title>Patients</title>"
             "<p>HbA<sub>1c</sub> fell by &minus;5<sup><xref ref-type='bibr'>12</xref></sup> in "
             "10<sup>6</sup> cells.</p><table-wrap><label>Table 1</label><table><thead><tr><th/>"
             "<th colspan='2'>Drug</th></tr><tr><th/><th>Before</th><th>After</th></tr></thead>"
@@ -40,7 +41,8 @@ def test_word_is_read_with_its_tracked_changes_accepted():
         return f'<w:r><w:{tag} xml:space="preserve">{text}</w:{tag}></w:r>'
 
     def row(*cells, properties=""):
-        return f"<w:tr>{properties}{''.join(f'<w:tc><w:p>{run(c)}</w:p></w:tc>' for c in cells)}</w:tr>"
+        inner = "".join(f"<w:tc><w:p>{run(cell)}</w:p></w:tc>" for cell in cells)
+        return f"<w:tr>{properties}{inner}</w:tr>"
 
     doc = document(
         word(
@@ -109,10 +111,17 @@ def test_markdown_gives_its_front_matter_and_loses_its_marks():
 
 def test_plain_text_has_a_title_and_sections_too():
     doc = document(
-        "Tea and sleep\n\nRESULTS\nSleep was\nlonger in the\nresults\nof both.\nReferences\n1. Tea cures."
+        "Tea and sleep\n\nRESULTS\nSleep was\nlonger in the\nresults\nof both.\n"
+        "References\n1. Tea cures."
     )
     assert passages(doc) == [
         ("title", "Tea and sleep"),
         ("results", "Sleep was longer in the results of both."),
         ("references", "Tea cures."),
     ]
+
+
+def test_text_that_follows_the_keywords_with_no_heading_is_evidence():
+    text = "Tea lowered blood pressure in every cohort that we followed. " * 3
+    doc = document(f"# Tea\n\n## Keywords\n\ntea; sleep\n\n{text}")
+    assert [role for role, _ in passages(doc)] == ["title", "boilerplate", "body"]

@@ -105,7 +105,8 @@ def test_a_sign_that_the_font_hides_is_marked_and_flagged():
     assert "minus" in doc.warnings[0]
 
 
-LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >> /ID [<00> <00>]"
+KEYS = f"/O <{'11' * 32}> /U <{'22' * 32}>"
+LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 {KEYS} >> /ID [<00> <00>]"
 
 
 @pytest.mark.parametrize(

@@ -56,14 +56,17 @@ def usual_leading(pages: Iterable[Sequence[Line]]) -> dict[float, float]:
 def boxes_of(lines: Sequence[Line], leading: dict[float, float]) -> list[Box]:
     boxes: list[Box] = []
     within_reach: list[Box] = []
+    usual = max(1.3, min(leading.values(), default=0))
+
+    def excess(box: Box, line: Line) -> float:
+        """How many ems further below the box the line is than its next line would be."""
+        last = box.lines[-1]
+        return (last.baseline - line.baseline) / (last.size or 1) - leading.get(last.size, usual)
+
     for line in lines:
-        within_reach = [
-            box
-            for box in within_reach
-            if (last := box.lines[-1]).baseline - line.baseline
-            < last.size * (leading.get(last.size, 1.3) + 0.28)
-        ]
-        above = [box for box in within_reach if _overlap(box.lines[-1], line)]
+        # Lines of neighbouring columns come in only rough order, so a box stays open for a while.
+        within_reach = [box for box in within_reach if excess(box, line) < 2]
+        above = [b for b in within_reach if excess(b, line) < 0.28 and _overlap(b.lines[-1], line)]
         if len(above) == 1 and _continues(above[0].lines[-1], line, lines):
             above[0].lines.append(line)
         else:
@@ -140,4 +143,14 @@ def in_reading_order(boxes: list[Box]) -> list[Box]:
             band = []
         return done
 
-    return ordered(sorted(boxes, key=lambda box: (-round(box.top), box.left)), 0)
+    # A table with nothing beside it divides the page, however narrow it is.
+    done: list[Box] = []
+    above: list[Box] = []
+    for box in sorted(boxes, key=lambda box: (-round(box.top), box.left)):
+        _, _, top, bottom = extents[box]
+        beside = (x for x in boxes if extents[x][3] < top and extents[x][2] > bottom)
+        if box.rows and len(above) > 1 and all(len(x.lines) < 4 or x is box for x in beside):
+            done, above = [*done, *ordered(above, 0), box], []
+        else:
+            above.append(box)
+    return done + ordered(above, 0)

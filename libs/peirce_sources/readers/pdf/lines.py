@@ -14,7 +14,8 @@ Style = tuple[str, float]
 # All distances are in ems.
 _WORD_GAP = 0.14
 _COLUMN_GAP = 0.8
-_WIDEST_SPACE = 2.5
+_WIDEST_SPACE = 10
+_AFTER_MARKER = 2.5
 _MARKER = re.compile(r"\[?\d{1,3}(?:\.\d{1,2})*[.)\]]?|[•▪●◦*]")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303"}
 
@@ -130,11 +131,17 @@ def _rejoined(pieces: list[Line]) -> list[Line]:
         ]
         return sum(abs(x.baseline - piece.baseline) < 5 * piece.size for x in near) > 2
 
+    def is_marker(line: Line, piece: Line) -> bool:
+        close = piece.left - line.right < _AFTER_MARKER * piece.size
+        return close and piece.text[:1].isalpha() and _MARKER.fullmatch(line.text) is not None
+
     def bridged(line: Line, piece: Line) -> bool:
         return any(
             0.5 * line.size < abs(other.baseline - line.baseline) < 2.5 * line.size
             and other.left <= line.right
             and other.right >= piece.left
+            # Past a few ems, only the two ends of a justified line are one line.
+            and (piece.left - line.right < 2.5 * line.size or abs(other.right - piece.right) < 1)
             and abs(other.size - line.size) < 0.5
             for other in pieces
         )
@@ -146,10 +153,7 @@ def _rejoined(pieces: list[Line]) -> list[Line]:
             line
             and abs(line.baseline - piece.baseline) < 0.3 * piece.size
             and 0 < piece.left - line.right < _WIDEST_SPACE * piece.size
-            and (
-                (_MARKER.fullmatch(line.text) and piece.text[:1].isalpha())
-                or (not starts_column(piece) and bridged(line, piece))
-            )
+            and (is_marker(line, piece) or (not starts_column(piece) and bridged(line, piece)))
         ):
             text = f"{line.text} {piece.text}"
             lines[-1] = Line(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from peirce_sources.cleaning import clean
 from peirce_sources.readers.pdf.lines import Style
@@ -31,6 +31,8 @@ _MAIN_SECTION = re.compile(
     r"|results(?: and \w+)?|discussion)\W*",
     re.I,
 )
+# Small print that often stands among the methods.
+_INNER = re.compile("ethic|regist|role of", re.I)
 _RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|Summary|SUMMARY)\b[\s.:—–-]*(?=[A-Z])")
 
 
@@ -58,7 +60,11 @@ def take_title(paragraphs: list[Paragraph], body: Style, stated: str) -> str:
         named = [p for p in opening if 8 < len(p.text) < 400 and not is_section_name(p.text)]
         largest = max((p.size for p in named if len(p.text.split()) > 2), default=0)
         parts = [p for p in named if p.size == largest and largest > 1.05 * body[1]]
-        parts = [p for n, p in enumerate(parts) if opening.index(p) == opening.index(parts[0]) + n]
+        if parts:
+            rest = opening[opening.index(parts[0]) :]
+            parts = list(
+                takewhile(lambda p: p.size == largest and not is_section_name(p.text), rest)
+            )
         if not parts and opening[1:] and opening[0] in named and not is_ended(opening[0].text):
             parts = [] if opening[0].fills and opening[0].style == body else opening[:1]
     if len(parts) < len(paragraphs):
@@ -129,7 +135,11 @@ def mark_headings(paragraphs: Sequence[Paragraph], body: Style) -> None:
     ]
     main = [p.style for p in headings if _MAIN_SECTION.fullmatch(p.text)]
     top = max(reversed(main), key=lambda style: style[1], default=None)
-    several = len({p.style for p in headings}) > 2
+    # Where subsections have a type of their own, any heading in the top type opens a section.
+    others = Counter(p.style for p in headings if top and p.style != top and p.size <= top[1])
+    several = max(others.values(), default=0) > 2 and not any(
+        p.style == top and re.search("(?i)statistic|participants|design", p.text) for p in headings
+    )
     for paragraph in headings:
         role = role_of(paragraph.text)
         if re.search(r"[a-z][A-Z]|^[a-z]", paragraph.text) and role:
@@ -137,7 +147,10 @@ def mark_headings(paragraphs: Sequence[Paragraph], body: Style) -> None:
         number = re.match(r"\d+((?:\.\d+)*)\.? ", paragraph.text)
         outer = (
             _MAIN_SECTION.fullmatch(paragraph.text)
-            or role in ("references", "boilerplate", "conclusion")
+            or (
+                role in ("references", "boilerplate", "conclusion")
+                and not _INNER.search(paragraph.text)
+            )
             or is_abstract(paragraph.text)
             or (top and (paragraph.size > top[1] + 0.3 or (several and paragraph.style == top)))
         )
@@ -145,7 +158,7 @@ def mark_headings(paragraphs: Sequence[Paragraph], body: Style) -> None:
         paragraph.role = None
     # "Funding" and its like have no subsections, so the next heading ends them.
     for above, heading in pairwise(headings):
-        if role_of(above.text) == "boilerplate":
+        if role_of(above.text) == "boilerplate" and above.level == 1:
             heading.level = 1
 
 
@@ -184,7 +197,9 @@ def take_abstract(paragraphs: list[Paragraph], body: Style) -> list[Paragraph]:
     for part, following in zip(rest, [*rest[1:], None], strict=True):
         if _same_type(part, first) and not part.role and not part.level:
             taken.append(part)
-            if not titled and not labelled and first.style == body:
+            # In the body's own type, only its last label shows where the abstract ends.
+            label = taken[-2].text if taken[1:] and taken[-2].level else part.text.partition(":")[0]
+            if first.style == body and (role_of(label) == "conclusion" or not (titled or labelled)):
                 break
         elif part.level and labelled and following and _same_type(following, first):
             roles = [role_of(p.text) for p in taken if p.level]

@@ -13,8 +13,11 @@ from peirce_sources.readers.pdf.lines import Line, Style
 from peirce_sources.readers.prose import is_section_name
 
 _ENDED = re.compile(r"[.?!][\"”’)\]]* ?(?:\[?\d{1,3}(?:[ ,–-]+\d{1,3})*\]?)?$")
+_UNFINISHED = re.compile(r"(?:[,(=]|\b(?:the|a|an|of|and|or|in|to|with|for|than|was|were))$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _KEPT_PREFIXES = frozenset({"self", "non", "well", "double", "single", "long", "short", "high"})
+
+_PREFIXES = _KEPT_PREFIXES | {"pre", "post", "anti", "multi"}
 
 
 @dataclass(eq=False)
@@ -54,10 +57,17 @@ class Joiner:
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._words: set[str] = set()
+        heads: list[str] = []
+        count = 0
         for line in lines:
             found = _WORD.findall(clean(line.text).lower())
             broken = line.text.endswith(("-", "‐", "\xad"))
             self._words.update(found[line.text[:1].islower() : -1 if broken else None])
+            heads += found[-1:] if broken else []
+            count += len(line.text) > 25
+        # A word processor breaks a line only at a hyphen that was typed, so after a whole word.
+        pieces = sum(head not in self._words and head not in _PREFIXES for head in heads)
+        self._splits_words = count < 100 or pieces > count / 60
 
     def join(self, before: str, after: str, turns: int = 0) -> str:
         mark = PAGE_TURN * turns
@@ -65,7 +75,9 @@ class Joiner:
             return before[:-1] + mark + after
         if before.endswith(("-", "‐")) and self._is_one_word(before, after):
             return before[:-1] + mark + after
-        tight = re.search(r"\S[-‐–—/]$", before[-2:]) and not re.match(r"(?:and|or|to) ", after)
+        tight = re.search(r"\S[-‐–—/]$", before[-2:]) and not (
+            before.endswith("-") and re.match(r"(?:and|or|to) ", after)
+        )
         signed = before.endswith(("−", "-")) and after[:1].isdigit()
         return before + ("" if tight or signed else " ") + mark + after
 
@@ -80,7 +92,7 @@ class Joiner:
         if not end.group().islower() or not start.group()[1:].islower() or tail in ("and", "or"):
             return False
         compound = len(head) > 3 and len(tail) > 3 and {head, tail} <= self._words
-        return not compound and head not in _KEPT_PREFIXES
+        return self._splits_words and not compound and head not in _KEPT_PREFIXES
 
 
 def paragraphs_of(box: Box, page: int, joiner: Joiner) -> Iterator[Paragraph]:
@@ -98,9 +110,9 @@ def paragraphs_of(box: Box, page: int, joiner: Joiner) -> Iterator[Paragraph]:
             held.styles += line.styles
             held.lines += 1
     last = box.lines[-1]
-    held.fills = len(last.text) > 25 and right - last.right < max(
-        6 * last.size, (right - box.left) / 4
-    )
+    wide = len(last.text) > 25 or (held.lines > 1 and right - box.left > 10 * last.size)
+    held.fills = wide and right - last.right < max(6 * last.size, (right - box.left) / 4)
+    held.fills |= _UNFINISHED.search(last.text) is not None
     yield held
 
 
