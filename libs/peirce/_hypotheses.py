@@ -124,6 +124,8 @@ def _hypothesis(item: _Item) -> Candidate:
     components, scores = item.inner("components"), item.inner("scores")
     holder = item if scores.get("composite") is None else scores
     composite = holder.get("composite")
+    if isinstance(composite, str) and re.fullmatch(r"\d(\.\d+)?", composite.strip()):
+        composite = float(composite)
     if composite is not None and not (type(composite) in (int, float) and 1 <= composite <= 5):
         holder.fail("composite", f"must be a number from 1 to 5, not {_shown(composite)}")
     earned = "pass" if composite is None or composite >= 3.5 else "borderline"
@@ -135,6 +137,9 @@ def _hypothesis(item: _Item) -> Candidate:
         connection.choice("connection_type", CONNECTION_TYPES)
         for connection in item.items("cross_domain_connections", "connection")
     ]
+    # A result of `discover` is a hypotheses file too, and its leads stay leads.
+    lead = item.get("origin") == "lead"
+    quotes = [cited.text("quote") for cited in item.items("citations", "citation")] if lead else []
     return Candidate(
         id=name,
         title=item.text("title") or (statement if len(statement) <= 80 else f"{statement[:79]}…"),
@@ -146,6 +151,8 @@ def _hypothesis(item: _Item) -> Candidate:
         prediction=components.text("prediction") or item.text("prediction"),
         composite=composite,
         verdict=item.choice("verdict", ("pass", "borderline", "fail", "unscored"), earned),
+        lead=lead,
+        text=" ".join(quotes),
     )
 
 

@@ -178,7 +178,7 @@ async def test_a_server_that_is_not_there_stops_the_run(fake, monkeypatch):
 
 async def test_a_reply_that_never_ends_times_out(fake, monkeypatch):
     monkeypatch.setattr(attempts, "DEADLINE", 0.05)
-    fake.delay = 30
+    fake.delay = 600
     assert (await call(fake)).failure.code == "timeout"
 
 

@@ -173,3 +173,16 @@ def test_no_order_puts_a_hypothesis_before_what_it_needs(programme):
     for order in [found.investigation_order, *orders]:
         for earlier, later in combinations(order, 2):
             assert not nx.has_path(graph, earlier, later) or nx.has_path(graph, later, earlier)
+
+
+def test_a_local_theory_is_named_for_the_words_that_its_members_share():
+    names = [theory.name for theory in decided(five()).integrated_theories]
+    assert names == ["Hypotheses on channels, carry, ions", "Hypotheses on bind, ice"]
+
+
+def test_a_lead_is_measured_by_its_finding_and_covers_nothing_in_full():
+    lead = hypothesis(
+        "a", "cheap packs", origin="lead", citations=[{"quote": "Moths survive frost."}]
+    )
+    coverage = decided([lead], requirements=["survive frost", "cheap packs"]).query_coverage
+    assert [row.coverage_strength for row in coverage.coverage_map] == ["partial", "none"]

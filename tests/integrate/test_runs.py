@@ -4,7 +4,9 @@ import math
 
 import pytest
 
-from peirce import connect
+from peirce import Client, connect
+from peirce_contracts.calls import Reply
+from peirce_runtime.system import embedded
 from tests.fakes import model_server as faults
 from tests.fakes.model_server import Status
 from tests.fakes.openai import FakeOpenAI
@@ -220,3 +222,23 @@ async def test_the_five_log_events_carry_their_context(claude, caplog):
     assert seen["invalid_hypothesis_ref"].invalid_id == "h99"
     assert seen["invalid_hypothesis_ref"].cluster_id in {c.id for c in result.integration.clusters}
     assert all(len(record.trace_id) == 32 for record in seen.values())
+
+
+async def test_when_similarity_cannot_be_measured_the_order_still_stands():
+    async def perform(request, context):
+        return Reply.failed("model_unavailable", "The embedder is missing.")
+
+    async with embedded(perform=perform) as system:
+        given = {"hypotheses": five(), "dependencies": [needs("h1", "h4")]}
+        result = await Client(system).integrate(given)
+    assert errors(result) == {"CLUSTERING_FAILED": (True, 1)}
+    assert result.integration.investigation_order == ["h3", "h5", "h2", "h4", "h1"]
+
+
+async def test_a_run_replays_without_its_model(claude):
+    claude.next(faults.refusal, faults.refusal, title="CoverageJudgement")
+    result = await integrate(five(), requirements=["cheap"])
+    claude.calls.clear()
+    async with connect() as client:
+        replayed = await client.replay(result.run_id)
+    assert (replayed.intact, replayed.reproduced, claude.calls) == (True, True, [])

@@ -125,7 +125,7 @@ def _dependencies(dependencies: Sequence[Dependency], titles: Titles) -> list[st
 
 def _coverage(coverage: QueryCoverage) -> list[str]:
     wanted = {r.id: r.description for r in coverage.extracted_requirements}
-    rows = [
+    rows: list[Sequence[str]] = [
         (
             wanted[row.requirement_id],
             row.coverage_strength,

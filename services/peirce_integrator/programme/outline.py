@@ -10,6 +10,9 @@ from peirce_integrator.programme.keywords import spellings
 
 MOST_LISTED = 5
 LOOSE = 0.3
+_VAGUE_STEMS = """also becam becom demonstr effect found get give high howev larg low made make may
+might new novel often one present report result show shown studi two use via well within work"""
+_VAGUE = frozenset(_VAGUE_STEMS.split())
 
 
 class Role(BaseModel):
@@ -37,16 +40,20 @@ def outline(
     needs: dict[str, dict[str, None]] = {name: {} for name in titles}
     for edge in inner:
         needs[edge.from_hypothesis_id][titles[edge.to_hypothesis_id]] = None
-    statements = [f"({n}) {m.statement}" for n, m in enumerate(members[:MOST_LISTED], 1)]
+    statements = [
+        f"({number}) " + (f"“{member.text}”" if member.lead and member.text else member.statement)
+        for number, member in enumerate(members[:MOST_LISTED], 1)
+    ]
+    shared = _shared_words(members)
     synergies = [
         f"{titles[edge.to_hypothesis_id]} feeds {titles[edge.from_hypothesis_id]}"
         + (f": {edge.explanation}" if edge.explanation else ".")
         for edge in inner
     ]
     return TheoryDraft(
-        name=cluster.name,
+        name=_name(cluster, members, shared),
         rationale=cluster.cluster_rationale,
-        unifying_principle=_principle(cluster, members),
+        unifying_principle=_principle(cluster, members, shared),
         composite_statement=" ".join(statements) + _more(len(members), " And {} more."),
         roles=[Role(hypothesis_id=m.id, role=_role(m, list(needs[m.id]))) for m in members],
         synergies=synergies[: 2 * MOST_LISTED],
@@ -55,7 +62,23 @@ def outline(
     )
 
 
-def _principle(cluster: Cluster, members: Sequence[Candidate]) -> str:
+def _shared_words(members: Sequence[Candidate]) -> list[str]:
+    """Those that over half of the members use, the commonest first."""
+    worded = [spellings(member.text or member.mechanism) for member in members]
+    counts = Counter(stem for words in worded for stem in words if stem not in _VAGUE)
+    spelt = {stem: word for words in reversed(worded) for stem, word in words.items()}
+    often = (stem for stem, count in counts.most_common() if count > len(members) / 2)
+    return [spelt[stem] for stem in often if len(stem) > 2 and not stem.isdigit()][:6]
+
+
+def _name(cluster: Cluster, members: Sequence[Candidate], shared: Sequence[str]) -> str:
+    if cluster.primary_criterion == "prerequisite-chain" or len(shared) < 2:
+        return cluster.name
+    kind = "Leads" if all(member.lead for member in members) else "Hypotheses"
+    return f"{kind} on {', '.join(shared[:3])}"
+
+
+def _principle(cluster: Cluster, members: Sequence[Candidate], shared: Sequence[str]) -> str:
     facts = []
     if cluster.primary_criterion == "prerequisite-chain":
         facts.append("strong dependencies link them")
@@ -65,12 +88,8 @@ def _principle(cluster: Cluster, members: Sequence[Candidate]) -> str:
     ):
         if domains[0] and len({domain.casefold() for domain in domains}) == 1:
             facts.append(f"all {verb} {domains[0]}")
-    worded = [spellings(member.text or member.mechanism) for member in members]
-    counts = Counter(stem for words in worded for stem in words)
-    spelt = {stem: word for words in reversed(worded) for stem, word in words.items()}
-    shared = [spelt[s] for s, n in counts.most_common(6) if n > len(members) / 2 and len(s) > 2]
     if shared:
-        facts.append(f"they share the words {', '.join(shared)}")
+        facts.append(f"most use the words {', '.join(shared)}")
     measured = "; ".join(facts) or "they are close in meaning"
     return f"Measured, not interpreted: {measured}."
 

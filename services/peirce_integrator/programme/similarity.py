@@ -1,5 +1,7 @@
 """How alike two hypotheses are, for every pair at once."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
@@ -53,7 +55,9 @@ def overlap(texts: Sequence[str], vectors: Matrix | None) -> Matrix:
     if vectors is None:
         return jaccard(sets)
     worded = np.array([bool(words) for words in sets])
-    return np.maximum(jaccard(sets), cosine(vectors, vectors) * np.outer(worded, worded))
+    cosines = cosine(vectors, vectors) * np.outer(worded, worded)
+    larger: Matrix = np.maximum(jaccard(sets), cosines)
+    return larger
 
 
 def jaccard(sets: Sequence[Set[str]]) -> Matrix:
@@ -85,5 +89,5 @@ def mean_pairwise(matrix: Matrix, members: Sequence[int]) -> float:
 
 def _labels(*texts: str) -> frozenset[str]:
     """`Machine Learning` and `machine-learning` are one label, and an empty one is none."""
-    plain = (text.casefold().replace("-", " ").replace("_", " ") for text in texts)
-    return frozenset(filter(None, (" ".join(text.split()) for text in plain)))
+    plain = (unicodedata.normalize("NFKC", text).casefold() for text in texts)
+    return frozenset(filter(None, (re.sub(r"[\s_.,‐–-]+", " ", text).strip() for text in plain)))
