@@ -21,7 +21,7 @@ $(READY): pyproject.toml requirements-dev.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Peirce needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep -o '^uv==[0-9.]*' requirements-dev.lock)
-	$(UV) pip install --quiet --python .venv -r requirements-dev.lock -e .
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements-dev.lock -e .
 	@touch $@
 
 demo: $(READY) ## Verify a hypothesis and explore a question, on examples/

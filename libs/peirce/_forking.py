@@ -42,11 +42,8 @@ class Forking(Core):
         parent = await self._state(run)
         chosen = {**parent.started.settings, **(settings or {})}
         if without:
-            chosen["exclude"] = ",".join(filter(None, [str(chosen.get("exclude") or ""), *without]))
-        rows = library(parent).rows
-        for name in without:
-            if not any(name in (row.id, row.key) for row in rows):
-                raise NotFoundError(f"Run {parent.run} has no source {name!r}.")
+            left_out = [str(chosen.get("exclude") or ""), *(_source_id(parent, n) for n in without)]
+            chosen["exclude"] = ",".join(filter(None, left_out))
         started = parent.started.model_copy(
             update={
                 "settings": resolve_settings(parent.job, chosen),
@@ -83,6 +80,15 @@ class Forking(Core):
             await store.put(
                 [Content(content_digest(salt, body), body, salt, tags, child, "", name)]
             )
+
+
+def _source_id(parent: State, name: str) -> str:
+    """From a source's id, the start of it, or its key."""
+    rows = [row for row in library(parent).rows if row.status != "failed"]
+    found = {row.id for row in rows if row.key == name or (name[5:] and row.id.startswith(name))}
+    if len(found) != 1:
+        raise NotFoundError(f"{name!r} names {len(found)} sources of run {parent.run}, not one.")
+    return found.pop()
 
 
 def _inputs(parent: State) -> list[Event]:

@@ -1,7 +1,9 @@
 """Retracting and erasing a source, in every run that uses it."""
 
 import asyncio
+import re
 import secrets
+from collections.abc import AsyncIterator
 
 from peirce._core import POLL_SECONDS, Core, required
 from peirce_contracts.errors import NotFoundError, PeirceError, UsageError
@@ -17,18 +19,21 @@ from peirce_contracts.results.audit import AffectedRun, Receipt
 from peirce_runtime.folding import pages
 from peirce_runtime.notices import notice_key
 from peirce_runtime.service import Task
-from peirce_runtime.state import Fact
+from peirce_runtime.state import Fact, State
+from peirce_sources.identity import Paper, titles_agree
 from peirce_views.library import copies, library
 from peirce_views.runs import changes
 
 SHORTEST_ID, ID_LENGTH = 8, 20
+_ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 OUT_OF_REACH = [
-    "Backups of the log, and a MongoDB replica set's oplog until it rolls over.",
+    "Backups of the log.",
     "Bundles and reports that were exported earlier.",
     "Whatever outside consumers, model providers and search engines were sent or have kept.",
     "The original files, and their names and paths, which stay in the runs.",
     "The source's id, a plain hash of its content: who holds the document can tell it was used.",
 ]
+OUT_OF_REACH_IN_MONGO = "MongoDB's oplog, journal and freed blocks, until it overwrites them. Its collections are clean."
 
 
 class Notices(Core):
@@ -75,22 +80,31 @@ class Notices(Core):
         return found.pop() if found else given
 
     async def _copies(self, source_id: str) -> tuple[tuple[str, ...], str | None]:
-        """The source and those that some run found to be the same paper, and its DOI's tag."""
-
-        found, doi = {source_id}, None
-        runs = {run for _, run in await self._system.store.tagged(source_id)}
-        known = False
-        for run in sorted(runs - {"", SOURCE_STREAM}):
-            state = await self._system.journal.state(run)
-            if source := library(state).known.get(source_id):
-                known = True
-                found |= copies(state, source_id)
-                doi = doi_tag(source.document.doi) if source.document.doi else None
-        if not known:
+        """The source and every copy of the same paper in any run, and its DOI's tag."""
+        if not _ID.fullmatch(source_id) or not await self._system.store.tagged(source_id):
             raise NotFoundError(
-                f"No run holds a source with the id {source_id!r}. `peirce explain RUN` shows ids."
+                f"The log holds no source with the id {source_id!r}, or it was erased. "
+                "`peirce explain RUN` shows the ids."
             )
+        found, paper = {source_id}, None
+        async for state in self._runs_with(source_id):
+            if source := library(state).known.get(source_id):
+                found |= copies(state, source_id)
+                paper = paper if paper and paper.doi else source.document
+        doi = doi_tag(paper.doi) if paper and paper.doi else None
+        if paper and doi:
+            async for state in self._runs_with(doi):
+                for other in library(state).known.values():
+                    same_doi = other.document.doi == paper.doi
+                    if same_doi and titles_agree(Paper(paper), Paper(other.document)):
+                        found |= copies(state, other.id)
         return (source_id, *sorted(found - {source_id})), doi
+
+    async def _runs_with(self, tag: str) -> AsyncIterator[State]:
+        runs = {run for _, run in await self._system.store.tagged(tag)}
+        for run in sorted(runs - {"", SOURCE_STREAM}):
+            if (state := await self._system.journal.state(run)).job:
+                yield state
 
     async def _post(self, notice: NoticePosted, wait: bool) -> Receipt:
         journal, key = self._system.journal, f"command#{secrets.token_hex(8)}"
@@ -112,6 +126,7 @@ class Notices(Core):
         stream = await self._system.journal.state(SOURCE_STREAM)
         runs = stream.latest(NoticeCarried)[str(fact.seq)].event.runs
         erased = notice.kind == "erasure"
+        out_of_reach = OUT_OF_REACH + ([] if self._system.embedded else [OUT_OF_REACH_IN_MONGO])
         return Receipt(
             action="erased" if erased else "retracted",
             source_id=notice.source_ids[0],
@@ -121,7 +136,7 @@ class Notices(Core):
             runs=list(runs),
             affected=await asyncio.gather(*(self._affected(run, fact, wait) for run in runs)),
             deleted=len(notice.content.contents) if notice.content else 0,
-            out_of_reach=OUT_OF_REACH if erased else [],
+            out_of_reach=out_of_reach if erased else [],
         )
 
     async def _affected(self, run: str, notice: Fact[NoticePosted], wait: bool) -> AffectedRun:

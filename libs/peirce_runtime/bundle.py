@@ -105,7 +105,12 @@ class Bundle:
             if line.startswith(b'{"content":'):
                 content = self._content(line, seq)
                 if content.id != awaited:
-                    raise IntegrityError(f"Event {seq} of run {self.run} has content not its own.")
+                    whole = content_digest(content.salt, content.body) == content.id
+                    raise IntegrityError(
+                        f"Event {seq + 1} of run {self.run} is missing: content is in its place."
+                        if whole
+                        else f"Event {seq} of run {self.run} has content that was altered."
+                    )
                 _require_digest(content, self.run, seq)
                 self._contents[content.id], awaited = offset, None
             else:

@@ -25,9 +25,13 @@ if TYPE_CHECKING:
 def batch(jobs: BinaryIO, at_once: int, output: Any, **flags: Any) -> None:
     """Run a job for each line, and print one JSON result a line, in the same order."""
     from peirce_gateway.reports.plain import printable
+    from peirce_sources.contents import UnreadableError
     from peirce_sources.decoding import decode
 
-    lines = decode(jobs.read()).split("\n")
+    try:
+        lines = decode(jobs.read()).split("\n")
+    except UnreadableError:
+        raise UsageError(f"{jobs.name} is not a text file of JSON Lines.") from None
     if not any(line.strip() for line in lines):
         raise UsageError(f"{jobs.name} holds no jobs.")
     defaults = options_from(flags)
