@@ -4,13 +4,22 @@ A model's "contradiction" counts only when the two claims are about the same thi
 that label to "aspirin reduces strokes" beside "aspirin increases bleeding".
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from peirce_contracts.theses import Basis, Relation
 from peirce_models.claims.findings import findings
-from peirce_models.claims.lexicon import MANY_VALUED, OPPOSED, opposites, sign_of, stem
+from peirce_models.claims.lexicon import (
+    FUNCTION_WORDS,
+    MANY_VALUED,
+    OPPOSED,
+    opposites,
+    sign_of,
+    stem,
+)
 from peirce_models.claims.quantities import paired
 from peirce_models.claims.topic import read_topic
 from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific, wording
@@ -125,7 +134,8 @@ def by_entailment(pair: Pair, answers: Answers) -> Judged:
     weak, strong = sorted((forth.supports, back.supports))
     refuted = min(forth.refutes, back.refutes)
     disputed = max(forth.refutes, back.refutes)
-    alike = weak >= LIKELY or (strong >= SURE and weak >= DOUBT)
+    alike = (weak > 2 * DOUBT and weak + strong >= 1) or (strong >= SURE and weak >= DOUBT)
+    alike = alike and disputed < LIKELY
     implied = strong >= SURE and disputed < DOUBT
     if pair.numbers_differ:
         # The model saw equal numbers, so agreement means that both measure the same thing.
@@ -167,9 +177,18 @@ def _numbers_conflict(pair: Pair) -> bool:
 
 def _name_different_things(one: Wording, other: Wording) -> bool:
     """As "type 1 diabetes" and "type 2 diabetes" do. A label after the verb may be in dispute."""
+    own, theirs = one.subject - other.terms, other.subject - one.terms
+    if len(own) == len(theirs) == 1 and _kindred(*own, *theirs):
+        return True
     kinds = {kind for kind, _ in one.labels - other.labels}
     kinds &= {kind for kind, _ in other.labels - one.labels}
     return any(kind in one.subject | other.subject or kind == stem(one.words[0]) for kind in kinds)
+
+
+def _kindred(one: str, other: str) -> bool:
+    """NLI takes two drugs of a family, such as isoflurane and desflurane, for one."""
+    apart = one not in other and other not in one and not opposites(one, other)
+    return apart and min(len(one), len(other)) > 6 and one[-4:] == other[-4:]
 
 
 def _null_against_effect(pair: Pair) -> bool:
@@ -231,7 +250,8 @@ def _undone(pair: Pair) -> list[Question]:
 
 def _turned(claim: Wording, other: Wording) -> str | None:
     signs = [{sign_of(word) for word in one.words} - {None, "link"} for one in (claim, other)]
-    return None if signs[0] and signs[0] == signs[1] else reversed_direction(claim)
+    turns = {"less", "inversely"} & {*claim.words, *other.words}
+    return None if signs[0] and signs[0] == signs[1] and not turns else reversed_direction(claim)
 
 
 def _same_thing(pair: Pair, answers: Answers) -> bool:
@@ -245,19 +265,35 @@ def _same_thing(pair: Pair, answers: Answers) -> bool:
     left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
     flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}
     own, theirs = (specific(tuple(w for w in c.core if w not in flips)) for c in (one, other))
-    if flips or one.negated != other.negated:
+    if _denies_an_effect_alone(pair):
+        own, theirs = (specific(tuple(w for w in c.core if not sign_of(w))) for c in (one, other))
+    if flips or one.negated != other.negated or _denies_an_effect_alone(pair):
         if own <= theirs or theirs <= own:
             return True
     elif own == theirs:
-        return "than" in one.core and one.core != other.core
+        return list(map(stem, one.core)) != list(map(stem, other.core)) and not pair.numbers_differ
     if not one.subject or not (one.subject <= other.subject or other.subject <= one.subject):
         return False
     # One subject with two different properties: a conflict only if it can't have both.
     shared = {word for word in one.core if stem(word) in map(stem, other.core)}
     acts = all(any(map(sign_of, claim.core)) for claim in (one, other))
-    many = acts or any(stem(word) in MANY_VALUED for word in shared)
+    many = acts or _other_object(one, other) or any(stem(word) in MANY_VALUED for word in shared)
     sure = min(answers[question].refutes for question in questions(pair)[:2]) >= SURE
     return sure and not (many or pair.quoted or pair.numbers_differ)
+
+
+def _other_object(one: Wording, other: Wording) -> bool:
+    """As in "copper conducts heat" beside "copper conducts electricity"."""
+    if any(re.search(r"\b(?:is|are|was|were)\b", claim.text) for claim in (one, other)):
+        return False
+    same = len(
+        list(
+            takewhile(
+                lambda ab: stem(ab[0]) == stem(ab[1]), zip(one.core, other.core, strict=False)
+            )
+        )
+    )
+    return same > len(one.subject) and one.core[same - 1] not in FUNCTION_WORDS
 
 
 def _flipped(one: str, other: str) -> bool:

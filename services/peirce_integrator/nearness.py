@@ -17,7 +17,7 @@ Space = Mapping[str, NDArray[np.float32]]
 def topics_of(
     keys: Sequence[str], named: Mapping[str, str], space: Space, similarity: float
 ) -> list[list[str]]:
-    """The topics in `named` stand. Any other thesis joins the nearest, or is clustered with its like."""
+    """Those `named` stand. Any other thesis joins the nearest, or is clustered with its like."""
     given: dict[str, list[str]] = {}
     for key in keys:
         if key in named:

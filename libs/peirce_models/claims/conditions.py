@@ -7,7 +7,7 @@ from peirce_models.claims.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, s
 
 _CLAUSES = r"when|whenever|if|unless|while|provided(?: that)?|as long as"
 _OPENER = re.compile(
-    rf"\b(?:in|at|during|under|among|within|after|before|for|with|without|above|below|{_CLAUSES})\s",
+    rf"\b(?:in|on|at|during|under|among|within|after|before|for|with|without|above|below|{_CLAUSES})\s",
     re.I,
 )
 # Here the preposition belongs to the word before it or to an idiom, and opens no condition.
@@ -22,7 +22,7 @@ _IDIOM = re.compile(
     r"in (?:conclusion|summary|addition|contrast|fact|general|particular|terms|part|turn|order"
     r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
     r"|in (?:\w+ing (?:\w+ful|the|an?)\b|the absence|the (?:\S+ ){1,3}(?:groups?|arms?|cohort)\b)"
-    r"|for (?:example|instance|the first time)",
+    r"|on (?:average|the (?:other|contrary|basis))|for (?:example|instance|the first time)",
     re.I,
 )
 _PEOPLE = re.compile(
@@ -30,6 +30,7 @@ _PEOPLE = re.compile(
     r"|infants|neonates|elderly|survivors|populations?|smokers|diabetics|mice|rats)\b",
     re.I,
 )
+_ACTS_ON = re.compile(r"\b(?:effect|impact|influence|depend|act|rel[yi]|based|bearing|focus|work)")
 _SHORT = 12
 _TOKEN = re.compile(r"[^\s,;:()]+|[,;:()]")
 
@@ -50,6 +51,7 @@ def condition_spans(text: str) -> list[tuple[int, int]]:
         # In a long sentence these prepositions mostly bring in the means or the outcome.
         loose = opener[0].lower() in ("for ", "with ", "without ") and text.count(" ") > _SHORT
         reports = any(map(sign_of, text[start:end].lower().split()[1:4]))
+        loose |= opener[0].lower() == "on " and bool(_ACTS_ON.search(text, 0, start))
         if end > opener.end() and (clause or people or not (governed or loose or reports)):
             spans.append((start, end))
     return spans

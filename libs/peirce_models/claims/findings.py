@@ -44,7 +44,7 @@ _DENIAL = re.compile(
     r"|insufficient|little(?= (?:or|if|effect|impact|benefit|diff|evid|role|infl)))\b"
 )
 _NULL = re.compile(
-    r"\b(?:(?:is|are|was|were|be|been|remain\w*) (?:\w+ )?un(?:changed|affected|altered|related)"
+    r"\b(?:un(?:changed|affected|altered|related)(?= (?:by|in|after|to|with|at|during|,)|$)"
     r"|ineffective|(?:in|non)significant\w*|similar|comparable|equivalent|identical|the same"
     r"|as \w+ as(?<!as well as)|(?:trend|tendency) (?:towards?|to|for)"
     r"|not (?:\w+ ){0,2}(?:significan\w+|found|observed|seen|detected|confirmed|shown|evident))\b"
@@ -121,7 +121,7 @@ def _finding(clause: str, subject: tuple[Phrase, ...]) -> Finding | None:
     null = bool(denied) and not _AS_GOOD.search(said)
     verbs = [at for at in cues if phrases(words[:at])]
     pivot = cues[0] if _opens_with_noun(words, cues[0]) or subject or not verbs else verbs[0]
-    left, right = phrases(words[:pivot]), phrases(words[pivot:])
+    left, right = phrases(words[:pivot]), _outcomes(words[pivot:])
     if _opens_with_noun(words, pivot):
         left, right = _halves(words[pivot + 1 :])
     if subject and (not left or not right):
@@ -163,7 +163,7 @@ def _halves(words: list[str]) -> tuple[tuple[Phrase, ...], tuple[Phrase, ...]]:
     later = [word for word in ("on", "regard", "respect", "terms", "between") if word in words[1:]]
     for at, word in enumerate(words):
         if word in (later[:1] or _LINKS) and phrases(words[:at]):
-            return phrases(words[:at]), phrases(words[at:])
+            return phrases(words[:at]), _outcomes(words[at:])
     return phrases(words), ()
 
 
@@ -178,6 +178,11 @@ def phrases(words: list[str]) -> tuple[Phrase, ...]:
 
     runs = (tuple(map(_concept, run)) for broken, run in groupby(words, breaks) if not broken)
     return tuple(run for run in runs if not GENERIC.issuperset(run))
+
+
+def _outcomes(words: list[str]) -> tuple[Phrase, ...]:
+    """ "The boiling point of water" is one outcome, which "the freezing point of water" is not."""
+    return phrases([word for word in words if word not in ("of", "the")])
 
 
 def is_any_outcome(phrase: Phrase) -> bool:

@@ -55,9 +55,9 @@ FUNCTION_WORDS = (
     | _words(
         """of in on at to for from by with without within between among and or but as than then
         when while whereas although though if unless during under over above below before after
-        through via against respectively into which who whom whose we our they them such so very more less most least
-        only all each other either per up down versus vs compared regard respect terms however
-        upon here thus therefore because due using used use"""
+        through via against respectively into which who whom whose we our they them such so very
+        more less most least only all each other either per up down versus vs compared regard
+        respect terms however upon here thus therefore because due using used use"""
     )
 )
 
@@ -72,8 +72,8 @@ _SIGNS: dict[Sign, str] = {
     "bad": "worsen worse harm harmful impair detrimental inferior aggravate exacerbate",
     "link": """associate association correlate relate relationship link predict predictor
         predictive influence affect effect impact cause induce lead led contribute role alter
-        change modulate modify differ difference depend predispose unchanged unaffected unaltered unrelated
-        ineffective prognostic determinant responsible""",
+        change modulate modify differ difference depend predispose unchanged unaffected unaltered
+        unrelated ineffective prognostic determinant responsible""",
 }
 _SIGN_OF = {stem(word): sign for sign, words in _SIGNS.items() for word in words.split()}
 _NO_SIGN = _words(
@@ -94,18 +94,24 @@ def sign_of(word: str) -> Sign | None:
 # Words that any study uses, and that show no shared subject or outcome.
 GENERIC = _stems(
     """patient subject participant individual people population group cohort study trial analysis
-    result finding data evidence level rate grade success risk incidence frequency occurrence development chance
-    likelihood odds probability treatment therapy administration intervention supplementation use
-    intake consumption dose daily oral placebo control baseline mean total overall independent
-    important major strong potential possible additional addition clinical gene genetic factor
-    marker found show suggest indicate observe demonstrate support provide play present presence
-    consider likely possibly consistently high low good positive well value measure score number
-    amount degree quantity time term week month year day make take give receive occur produce
-    confer offer achieve maintain primary composite poor"""
+    result finding data evidence level rate grade success risk incidence frequency occurrence development
+    chance likelihood odds probability treatment therapy administration intervention
+    supplementation use intake consumption dose daily oral placebo control baseline mean total
+    overall independent important major strong potential possible additional addition clinical gene
+    genetic factor marker found show suggest indicate observe demonstrate support provide play
+    present presence consider likely possibly consistently high low good positive well value measure
+    score number amount degree quantity time term week month year day make take give receive occur
+    produce confer offer achieve maintain primary composite poor"""
 )
 SYNONYMS = {
     stem(word): stem(group.split("/")[0])
-    for group in ["death/mortality", "bleeding/haemorrhage", "kidney/renal", "liver/hepatic", "variant/polymorphism/mutation/genotype/allele"]
+    for group in [
+        "death/mortality",
+        "bleeding/haemorrhage",
+        "kidney/renal",
+        "liver/hepatic",
+        "variant/polymorphism/mutation/genotype/allele",
+    ]
     for word in group.split("/")
 }
 # Two outcomes that share only one of these, as blood pressure and blood glucose do, are not alike.

@@ -35,7 +35,7 @@ _LABEL = re.compile(
     r"\b(?:(?i:type|stage|grade|phase|class|group|factor|figure|table|compound|drug|marker|gene"
     r"|chromosome|trisomy|day|week|step|item|topic|sample|site|model|version|agent|protein|enzyme"
     r"|substance|material|device|treatment|outcome|condition|disease|process|system|chapter)"
-    r"|(?<=\w )[A-Z]\w+|\A(?!About|Around|Only|Over|Under|At|In|After|The|Some|Nearly)[A-Z]\w+) \Z"
+    r"|\A(?!About|Around|Only|Over|Under|At|In|After|The|Some|Nearly|Give|Use|Take)[A-Z]\w{2,}) \Z"
 )
 _STATISTICS = re.compile(
     r"\s*[(\[][^()\[\]]*(?:\b[pPn] ?[<=>≤]|\b(?:CI|OR|HR|RR)\b|confidence interval)[^()\[\]]*[)\]]"
@@ -134,7 +134,9 @@ def _quantity(text: str, start: int) -> Quantity | None:
     if first.unit != Unit():
         return first
     written, after = text[start : first.end].lower(), text[first.end :]
-    named = written.isdigit() and _LABEL.search(before)
+    named = written.isdigit() and (
+        _LABEL.search(before) or (len(written) < 3 and re.search(r"\w [A-Z][a-z]{2,} \Z", before))
+    )
     pronoun = written == "one" and (after.startswith((" of", " another")) or "no " in before[-3:])
     return None if named or pronoun or re.match(r"[^\W_]|-(?!fold)[^\W\d]|[/>]", after) else first
 

@@ -35,6 +35,7 @@ _LEAD_IN = re.compile(
 _TOKEN = re.compile(r"#|[^\W_]+(?:[-/>][^\W_]+)*|[,;:<>≤≥]")
 _SIGNS = {"<": "below", "≤": "below", ">": "above", "≥": "above"}
 _BOUNDS = (
+    (re.compile(r"\b(?:not|never|no) (?:exceeds?|above|more than) (?=#)", re.I), "below "),
     (re.compile(r"\b(?:under|(?:less|lower|fewer) than|up to|at most)(?: an?)? (?=#)"), "below "),
     (re.compile(r"\b(?:over|(?:more|greater|higher) than|at least) (?=#)"), "above "),
 )
