@@ -3,7 +3,6 @@
 import asyncio
 import json
 import threading
-import time
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -103,12 +102,10 @@ def served(system, policy=OPEN):
         thread.join(30)
 
 
-def until(check, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (found := check()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
-    return found
+async def call(session, tool, **arguments):
+    answer = await session.call_tool(tool, arguments)
+    assert not answer.is_error, answer.content
+    return answer.structured_content
 
 
 def source_id(result, key):

@@ -12,7 +12,7 @@ from peirce import Client
 from peirce_gateway.mcp.server import COMMANDS, READINGS, create_server
 from peirce_runtime.system import embedded
 from tests.fakes.literature import FakeLiterature, Paper
-from tests.gateway.serving import CONTESTED, GUARDED, bearer, inline, served
+from tests.gateway.serving import CONTESTED, GUARDED, bearer, call, inline, served
 from tests.verify.scripted import HYPOTHESIS, paper
 
 SEED = "DPP-4 inhibitors improve HbA1c in diabetics"
@@ -40,12 +40,6 @@ async def session(home, engine):
     """Unlike a fixture's, a test's own task can leave the SDK's scopes."""
     async with embedded(home, perform=engine) as system:
         yield mcp.Client(create_server(Client(system), remote=False))
-
-
-async def call(session, tool, **arguments):
-    answer = await session.call_tool(tool, arguments)
-    assert not answer.is_error, answer.content
-    return answer.structured_content
 
 
 async def refusal(session, tool, **arguments):

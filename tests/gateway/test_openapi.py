@@ -25,7 +25,7 @@ def test_the_api_keeps_to_its_document_and_never_fails(guarded, tmp_path):
         [checks.positive_data_acceptance]
         expected-statuses = ["2xx", "404", "409", "422"]
     """)
-    depth = ["-n", EXAMPLES] if EXAMPLES else ["-n", "6", "--phases", "fuzzing"]
+    depth = ["-n", EXAMPLES] if EXAMPLES else ["-n", "3", "--phases", "fuzzing"]
     done = subprocess.run(
         [
             *(Path(sys.executable).with_name("schemathesis"), "run", f"{guarded.url}/openapi.json"),

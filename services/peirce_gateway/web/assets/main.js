@@ -27,7 +27,7 @@ async function route() {
   document.querySelector("#run").hidden = !run;
   try {
     await (run ? showRun(run, view, query, leaving.signal) : showHome(query, leaving.signal));
-    if (moved) document.querySelector("main > :not([hidden]) h1").focus();
+    if (moved) document.querySelector("main > :not([hidden]) h1")?.focus();
   } catch (error) {
     report(error);
   }

@@ -19,6 +19,13 @@ export async function showRun(run, view, query, signal) {
   root.ariaBusy = "true";
   try {
     await draw(page);
+  } catch (error) {
+    if (signal.aborted) return;
+    const [heading, note] = ["h1", "p"].map((tag) => document.createElement(tag));
+    Object.assign(heading, { textContent: "This can’t be shown", tabIndex: -1 });
+    Object.assign(note, { textContent: error.message, className: "note failed" });
+    root.replaceChildren(heading, note);
+    return;
   } finally {
     if (page === shown) root.ariaBusy = "false";
   }

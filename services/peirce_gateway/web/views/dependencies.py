@@ -26,7 +26,7 @@ def dependency_graph(
         e for e in found.dependencies if {e.from_hypothesis_id, e.to_hypothesis_id} <= titles.keys()
     ]
     if not edges:
-        return parts.section("Dependencies", parts.empty(scene, "No hypothesis needs another."))
+        return parts.section("Dependencies", parts.empty(scene, "None was found."))
     joined = {end for e in edges for end in (e.from_hypothesis_id, e.to_hypothesis_id)}
     order = [id_ for id_ in dict.fromkeys([*found.investigation_order, *titles]) if id_ in joined]
     places = {id_: place for place, id_ in enumerate(order[:DRAWN])}

@@ -64,17 +64,20 @@ def hypotheses(scene: Scene[DiscoverResult]) -> h.Node:
 def _hypothesis(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Element:
     domains = " → ".join(filter(None, (one.source_domain, one.target_domain)))
     origin = {"lead": "a lead", "user": "your own", "model": None}[one.origin]
-    test = one.experiment
+    test, prediction = one.experiment, one.components.prediction
+    # A lead's statement ends with its quote, which follows in its passage anyway.
+    quoted = f"“{one.citations[0].quote}”" if one.origin == "lead" and one.citations else ""
     return h.article(".card.scored", id=f"hypothesis-{one.id}")[
         h.div(".argument")[
             h.header[
                 h.h3[h.span(".rank")[one.rank], one.title],
                 h.p(".byline")[dotted(origin, domains, *map(words, one.connection_types))],
             ],
-            h.p(".statement")[one.statement],
+            h.p(".statement")[one.statement.removesuffix(quoted)],
             [_cited(scene, citation) for citation in one.citations],
             facts(
-                ("Prediction", one.components.prediction),
+                ("Prediction", prediction not in one.statement and prediction),
+                ("Measure", test and test.measure),
                 ("Refuted if", test and test.refuted_if),
                 ("Main objection", one.objections[0].text if one.objections else None),
             ),
@@ -144,7 +147,6 @@ def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
         ("Mechanism", one.components.mechanism),
         ("Experiment", test and test.design),
         ("Control", test and test.control),
-        ("Measure", test and test.measure),
         ("Objections", bullets(objections)),
         ("For and against", bullets(evidence)),
         ("Nearest prior work", bullets(prior)),

@@ -104,28 +104,29 @@ def _opener(scene: Scene[VerifyResult], source_id: str, start: int, end: int) ->
 def _study(scene: Scene[VerifyResult], row: Evidence, middle: int, tone: str) -> h.Element:
     span = (row.quotes[0].start, row.quotes[0].end) if row.quotes else (0, 0)
     standing = row.stance if row.counted else f"no vote: {parts.words(row.reason_code or '')}"
+    name = h.text(".name", y=21)[parts.short(label_of(scene, row.source_id), 29)]
+    caption = h.text(".caption", y=38)[standing + (", corrected" if row.correction else "")]
     return h.g(_opener(scene, row.source_id, *span), class_=["node", tone])[
-        h.title[title_of(scene, row.source_id)],
-        h.rect(x=STUDY_X, y=middle - BOX // 2, width=STUDY_WIDTH, height=BOX, rx=7),
-        h.text(".name", x=STUDY_X + 11, y=middle - 4)[
-            parts.short(label_of(scene, row.source_id), 29)
-        ],
-        h.text(".caption", x=STUDY_X + 11, y=middle + 13)[
-            standing + (", corrected" if row.correction else "")
-        ],
+        h.title[title_of(scene, row.source_id)], _box(STUDY_X, STUDY_WIDTH, middle, name, caption)
     ]
 
 
 def _claim(scene: Scene[VerifyResult], claim: Claim, middle: int) -> h.Element:
     words = lines(claim.text, 64, 2)
+    texts = [h.text(y=38 - 8 * len(words) + 16 * n)[text] for n, text in enumerate(words)]
     opener = _opener(scene, claim.source_id, claim.quote.start, claim.quote.end)
     return h.g(opener, class_="node quiet")[
         h.title[f"{claim.text}\nOther studies: {claim.supports} for, {claim.refutes} against."],
-        h.rect(x=CLAIM_X, y=middle - BOX // 2, width=CLAIM_WIDTH, height=BOX, rx=7),
-        [
-            h.text(x=CLAIM_X + 11, y=middle + 13 - 8 * len(words) + 16 * n)[text]
-            for n, text in enumerate(words)
-        ],
+        _box(CLAIM_X, CLAIM_WIDTH, middle, *texts),
+    ]
+
+
+def _box(x: int, width: int, middle: int, *texts: h.Element) -> h.Node:
+    """The inner `svg` clips text that a wide font or script would push out of the box."""
+    top = middle - BOX // 2
+    return [
+        h.rect(x=x, y=top, width=width, height=BOX, rx=7),
+        h.svg(x=x + 11, y=top, width=width - 16, height=BOX)[texts],
     ]
 
 

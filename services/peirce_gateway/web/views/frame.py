@@ -4,6 +4,7 @@ import htpy as h
 
 from peirce_contracts.errors import NotFoundError
 from peirce_contracts.results.runs import RunResult
+from peirce_gateway.reports.changes import history
 from peirce_gateway.reports.terminal import provenance
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.jobs import headline_of, tabs_of
@@ -27,9 +28,7 @@ def frame(scene: Scene[RunResult]) -> h.Element:
         for name, tab in tabs.items()
     ]
     return h.div(
-        data_seq=min(scene.progress.seq, scene.result.seq)
-        if "at" not in scene.query
-        else scene.progress.seq,
+        data_seq=scene.progress.seq if "at" in scene.query else scene.result.seq,
         data_about=parts.short(about(scene), 80),
         data_outcome=f"{found.title}. {found.text}" if found and "at" not in scene.query else "",
     )[
@@ -51,7 +50,7 @@ def about(scene: Scene[RunResult]) -> str:
 
 
 def heading(scene: Scene[RunResult]) -> h.Element:
-    status = scene.progress.status if scene.live else scene.result.status
+    status = _status(scene)
     working = [
         h.div[
             h.p(".spread")[
@@ -76,8 +75,13 @@ def heading(scene: Scene[RunResult]) -> h.Element:
     ]
 
 
+def _status(scene: Scene[RunResult]) -> str:
+    """The progress was taken a moment after the result, and the two must not be seen to differ."""
+    return scene.progress.status if scene.in_the_past else scene.result.status
+
+
 def _controls(scene: Scene[RunResult]) -> h.Element:
-    run, status = scene.result.run_id, scene.progress.status
+    run, status = scene.result.run_id, _status(scene)
 
     def control(label: str, action: str, **data: str) -> h.Element:
         own = {f"data-{name}": value for name, value in data.items()}
@@ -115,7 +119,9 @@ def notes(scene: Scene[RunResult]) -> h.Node:
 
 def headline(scene: Scene[RunResult]) -> h.Node:
     found = headline_of(scene.result)
-    return found.drawn() if found else None
+    settled = scene.result.status == "completed"
+    change = dict(history(scene.result)).get("Changed", "") if settled else ""
+    return found.drawn(parts.short(change, 300)) if found else None
 
 
 def colophon(scene: Scene[RunResult]) -> h.Element:
@@ -123,6 +129,7 @@ def colophon(scene: Scene[RunResult]) -> h.Element:
     lines = [
         (label, h.code[text] if label in ("Run", "Head") else text)
         for label, text in provenance(result)
+        if label != "Changed"
     ]
     settings = dotted(
         *(f"{name}={value}" for name, value in result.settings.items() if value != "")

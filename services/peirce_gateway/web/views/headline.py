@@ -15,12 +15,13 @@ class Headline:
     note: str = ""
     figure: h.Node = None
 
-    def drawn(self) -> h.Element:
+    def drawn(self, change: str = "") -> h.Element:
         return h.div(class_=["card", "headline", self.tone], id="headline")[
             h.div[
                 h.p(".outcome")[self.title],
                 h.p[self.text],
                 self.note and h.p(".muted.small")[self.note],
+                change and h.p(".small.change")[h.b["Changed "], change],
             ],
             self.figure,
         ]

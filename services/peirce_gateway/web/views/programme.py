@@ -136,7 +136,9 @@ def _coverage(
         ]
         for gap in coverage.gaps
     ]
-    key = h.ol(".ranked.key")[[h.li[h.span(".rank")[numbers[i]], titles[i]] for i in columns]]
+    key = h.ol(".ranked.key")[
+        [h.li[h.span(".rank")[numbers[i]], titles[i], " ", h.code(".muted")[i]] for i in columns]
+    ]
     hidden = len(wanted) - len(columns)
     return [
         parts.section(

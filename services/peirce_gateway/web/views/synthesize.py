@@ -94,7 +94,7 @@ def _principle(
         ],
         h.p(".statement.large")[principle.claim],
         facts(
-            ("Holds when", bullets(principle.conditions)),
+            ("Conditions", bullets(principle.conditions)),
             ("Caveat", principle.caveat),
             (
                 "Why",
@@ -189,7 +189,12 @@ def _tension(
     return h.article(".card", id=f"tension-{tension.id}")[
         h.div(".spread")[h.h3[sentence(tension.topic)], h.span(".muted.small")[method]],
         h.div(".pair")[map(side, tension.sides)],
-        h.ol(".rules")[[h.li[step.explanation] for step in tension.steps]],
+        h.ol(".rules")[
+            [
+                h.li(class_=step.outcome)[f"{sentence(step.rule)}: {step.explanation}"]
+                for step in tension.steps
+            ]
+        ],
         scene.editable
         and len(tension.edges) == 1
         and h.button(
