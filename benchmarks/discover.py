@@ -79,7 +79,7 @@ async def recall(client, data, only):
     if len(totals) > 1:
         totals["all"] = sum(totals.values(), Counter())
     shares = ["first 12", "first 60", "5 leads", "BM25 12", "BM25 60"]
-    print("Share of the true inspirations found, local engine, with each question's background")
+    print("\nShare of the true inspirations found, local engine, with each question's background")
     print(f"{'':12} questions inspirations", *(f"{name:>9}" for name in shares))
     for name, counts in totals.items():
         cells = (f"{counts[share] / counts['inspirations']:9.3f}" for share in shares)
@@ -90,10 +90,13 @@ async def recall(client, data, only):
 async def overlap(client, data, pace):
     question = records(data / "questions.jsonl")[0]
     corpus = data / "corpus.jsonl"
-    print(f"\nFive hypotheses from a fake that writes {pace:g} characters a second")
+    print(f"Five hypotheses from a fake that writes {pace:g} characters a second")
     print(f"{'':32} calls  their sum   the run  ratio (target {OVERLAP_TARGET})")
-    await client.discover(question["question"], corpus, model="local")
-    cases = {"no sources": (), "300 abstracts, embedded before": corpus}
+    cases = {
+        "no sources": (),
+        "300 abstracts, new": corpus,
+        "300 abstracts, embedded before": corpus,
+    }
     for name, sources in cases.items():
         with FakeClaude(delay=lambda call: len(call.reply) / pace) as fake:
             os.environ.update(fake.env)
@@ -116,7 +119,7 @@ async def main():
     parser.add_argument("parts", nargs="*", metavar="recall|overlap")
     parser.add_argument("--half", choices=["development", "held-out"])
     parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--home", type=Path, help="Keep the runs and embeddings here.")
+    parser.add_argument("--home", type=Path, help="Keep recall's runs and embeddings here.")
     parser.add_argument("--pace", type=float, default=250, help="The fake's characters a second.")
     chosen = parser.parse_args()
     parts = set(chosen.parts or ("recall", "overlap"))
@@ -125,11 +128,12 @@ async def main():
     if not (chosen.data / "questions.jsonl").is_file():
         parser.error(f"TOMATO-Chem is not in {chosen.data}; name its folder with --data")
     with tempfile.TemporaryDirectory() as scratch:
-        async with peirce.connect(chosen.home or scratch) as client:
-            if "recall" in parts:
-                await recall(client, chosen.data, chosen.half)
-            if "overlap" in parts:
+        if "overlap" in parts:
+            async with peirce.connect(scratch) as client:
                 await overlap(client, chosen.data, chosen.pace)
+        if "recall" in parts:
+            async with peirce.connect(chosen.home or scratch) as client:
+                await recall(client, chosen.data, chosen.half)
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ def discover_warnings(state: State) -> Iterator[str]:
         )
     if state.all(HypothesesRanked) and not local and not inspirations(state):
         yield (
-            "There are no sources, so everything here is from the model's memory: references "
-            "are unverified and novelty is unchecked. Give sources, or use --search."
+            "There were no sources to draw on, so the hypotheses are from the model's memory and "
+            "their references are unverified. Give sources, or use --search."
         )
     if settings.refine and state.model_for("refine") == "local":
         yield "Nothing was refined: the local engine quotes, and can't rewrite."

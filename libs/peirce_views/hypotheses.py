@@ -22,7 +22,7 @@ from peirce_contracts.events.discover import (
 from peirce_contracts.ideas import Draft, Origin
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State
-from peirce_views.inquiry import ranked_at
+from peirce_views.inquiry import papers
 from peirce_views.library import library
 from peirce_views.steps import Step, step, tasks
 
@@ -157,7 +157,7 @@ def _lineage(state: State, first: Written, twins: list[Written], merged: int) ->
 
 def _trial(state: State, written: Written, twins: list[Written], merged: int) -> Trial:
     name = written.id
-    prior = step(state, "prior", name, PriorWorkFound, max(written.seq, ranked_at(state)))
+    prior = step(state, "prior", name, PriorWorkFound, max(written.seq, papers(state).newest))
     if not prior.seq:
         return Trial(written, twins, prior, {}, None, None, None)
     weighing = {

@@ -1,6 +1,7 @@
 """Discover before any hypothesis: the question, its inspirations and their connections."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import get_args
 
 from peirce_contracts.events.discover import (
@@ -11,6 +12,8 @@ from peirce_contracts.events.discover import (
     RequirementsSupplied,
 )
 from peirce_contracts.events.runs import BudgetReserved, CallRecorded
+from peirce_contracts.events.search import SearchPlanned
+from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.ideas import Analysis, Connection, ConnectionType, Requirement
 from peirce_contracts.settings.base import RunSettings
 from peirce_contracts.settings.discover import DiscoverSettings
@@ -54,14 +57,35 @@ def _supplied(state: State, *, replaces: bool, first: int) -> list[Requirement]:
     ]
 
 
-def papers(state: State) -> Sequence[Source]:
+@dataclass(frozen=True)
+class Papers:
+    """`newest` is the seq at which the last of them was read, or 0."""
+
+    sources: Sequence[Source]
+    newest: int
+
+
+def papers(state: State) -> Papers:
     """The usable sources, less notices about other papers, which have no ideas of their own."""
+    return _shelves(state)[0]
+
+
+def inspiring(state: State) -> Papers:
+    """Less those found only by looking for a hypothesis, or it would never stop changing."""
+    return _shelves(state)[1]
+
+
+def _shelves(state: State) -> tuple[Papers, Papers]:
     found = library(state)
-    if state.memo.get(papers, (None, None))[0] is not found:
-        kept = [source for source in found.usable.values() if not notice_kind(source.document)]
-        state.memo[papers] = (found, kept)
-    sources: Sequence[Source] = state.memo[papers][1]
-    return sources
+    if state.memo.get(_shelves, (None, None))[0] is not found:
+        checks = {fact.seq for fact in state.all(SearchPlanned) if fact.event.hypothesis_id}
+        given = {f.event.source_id for f in state.all(SourceRead) if f.event.origin not in checks}
+        every = [source for source in found.usable.values() if not notice_kind(source.document)]
+        first = [source for source in every if not given.isdisjoint(found.copies[source.id])]
+        both = (Papers(some, max((s.seq for s in some), default=0)) for some in (every, first))
+        state.memo[_shelves] = (found, tuple(both))
+    shelves: tuple[Papers, Papers] = state.memo[_shelves][1]
+    return shelves
 
 
 def ranked_at(state: State) -> int:

@@ -6,27 +6,26 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import InspirationsRanked
 from peirce_contracts.events.runs import failure
-from peirce_contracts.events.sources import SourceRead
 from peirce_models.inspirations import Inspire, Ranking
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
-from peirce_views.inquiry import LISTED, inspirations, papers, ranked_at
+from peirce_views.inquiry import LISTED, inspirations, inspiring, ranked_at
 from peirce_views.steps import step, tasks
 
 
 def the_sources(state: State) -> Iterable[tuple[str, int]]:
     """Due after new sources. After a withdrawal, only if it leaves the ranking short."""
-    read, usable = state.last(SourceRead), papers(state)
-    if read is None or not usable:
+    given, ranked = inspiring(state), ranked_at(state)
+    if not given.sources:
         return []
-    if ranked_at(state) < state.revision and len(inspirations(state)) < min(LISTED, len(usable)):
-        return [("sources", max(read.seq, state.revision))]
-    return tasks(state, [step(state, "inspire", "sources", InspirationsRanked, read.seq)])
+    if ranked < state.revision and len(inspirations(state)) < min(LISTED, len(given.sources)):
+        return [("sources", max(given.newest, state.revision))]
+    return tasks(state, [step(state, "inspire", "sources", InspirationsRanked, given.newest)])
 
 
 def rank_sources(state: State, task: Task) -> Request:
-    documents = [source.document for source in papers(state)]
+    documents = [source.document for source in inspiring(state).sources]
     return Inspire.among(documents, state.brief.question or "", state.brief.background)
 
 

@@ -128,7 +128,8 @@ def ask_engine(state: State, task: Task) -> Request | None:
         engine=plan.engine,
         query_text=plan.content.query_text,
         results=settings.search_results,
-        full_texts=settings.search_full_texts,
+        full_texts=0 if plan.hypothesis_id else settings.search_full_texts,
+        sources=plan.source_ids,
     )
 
 
@@ -144,6 +145,7 @@ def record_hits(state: State, task: Task, reply: Reply) -> Sequence[Event]:
         found=len(read),
         total=hits.total,
         failure=failure.code if failure else None,
+        source_ids=state.at(task.since, SearchPlanned).source_ids,
         content=Note(text=failure.message) if failure else None,
     )
     return [*read, finished]

@@ -128,7 +128,7 @@ def _checked(
 
 CHALLENGE = Stage(
     name="challenge",
-    after=in_jobs(discover=("merge",)),
+    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="challenge"),
     request=challenge,
     decide=record_critique,

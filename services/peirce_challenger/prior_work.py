@@ -63,7 +63,7 @@ def _searched(state: State, written: Written) -> list[Document]:
     """A lead is a quote, so the study that it quotes would always come first."""
     usable = library(state).usable
     own = {usable[s].study for s in written.source_ids} if written.origin == "lead" else set()
-    return [source.document for source in papers(state) if source.study not in own]
+    return [source.document for source in papers(state).sources if source.study not in own]
 
 
 def _nearest_sentence(document: Document, text: str) -> tuple[int, int]:
@@ -76,7 +76,7 @@ def _nearest_sentence(document: Document, text: str) -> tuple[int, int]:
 
 PRIOR = Stage(
     name="prior",
-    after=in_jobs(discover=("merge",)),
+    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="prior"),
     request=search,
     decide=record_nearest,

@@ -1,6 +1,6 @@
 """The challenger's stages."""
 
-from peirce_challenger import comparison, critique, edges, judging, prior_work, weighing
+from peirce_challenger import comparison, critique, edges, judging, novelty, prior_work, weighing
 from peirce_runtime.service import Service
 
 service = Service(
@@ -8,6 +8,7 @@ service = Service(
     [
         judging.JUDGE,
         edges.EDGES,
+        novelty.NOVELTY,
         prior_work.PRIOR,
         critique.CHALLENGE,
         weighing.WEIGH,

@@ -18,12 +18,12 @@ from peirce_views.library import library
 from peirce_views.steps import step_failed
 
 
-def after_merging(state: State) -> Sequence[str] | None:
+def after_the_search(state: State) -> Sequence[str] | None:
     """Under a budget, the scores are paid for first."""
     if state.job != "discover":
         return None
     limited = state.settings(RunSettings).budget is not None
-    return None if limited and not tested(state, "prior", "challenge") else ("merge",)
+    return None if limited and not tested(state, "prior", "challenge") else ("novelty",)
 
 
 def weigh(state: State, task: Task) -> Request:
@@ -58,7 +58,7 @@ def _inputs(state: State, task: Task) -> tuple[Written, Document, tuple[str, ...
 
 WEIGH = Stage(
     name="weigh",
-    after=after_merging,
+    after=after_the_search,
     due=partial(owed, stage="weigh"),
     request=weigh,
     decide=record_evidence,

@@ -83,7 +83,7 @@ def _review(trial: Trial) -> str:
 
 REFINE = Stage(
     name="refine",
-    after=in_jobs(discover=("merge",)),
+    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="refine"),
     request=refine,
     decide=record_refinement,

@@ -30,7 +30,7 @@ def score(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 
 def after_every_test(state: State) -> Sequence[str] | None:
-    return ("merge",) if state.job == "discover" and tested(state) else None
+    return ("novelty",) if state.job == "discover" and tested(state) else None
 
 
 def rank(state: State, task: Task, reply: Reply) -> Sequence[Event]:
@@ -39,7 +39,7 @@ def rank(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 SCORE = Stage(
     name="score",
-    after=in_jobs(discover=("merge",)),
+    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="score"),
     decide=score,
     announces=False,

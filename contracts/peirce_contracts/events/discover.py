@@ -145,6 +145,15 @@ class HypothesesMerged(Event):
     mergers: tuple[Merger, ...]
 
 
+class PriorWorkSought(Event):
+    """Searches were planned for these hypotheses. What they find is a new input to the run."""
+
+    type = "peirce.prior_work.sought"
+    revises = True
+
+    hypothesis_ids: tuple[str, ...]
+
+
 class Nearby(Model):
     """A source near to a hypothesis, with the offsets of its nearest sentence."""
 

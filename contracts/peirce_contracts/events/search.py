@@ -27,13 +27,21 @@ class SearchesQueued(Event):
 
 
 class SearchPlanned(Event):
-    """One query to one engine. Its seq is the `origin` of the sources that it finds."""
+    """One query to one engine. Its seq is the `origin` of the sources that it finds.
+
+    A search for the prior work of a hypothesis names it, and the sources that it derives from.
+    """
 
     type = "peirce.search.planned"
 
     engine: str
     side: Literal["for", "against"]
+    hypothesis_id: str | None = None
+    source_ids: tuple[str, ...] = ()
     content: QueryText | None = None
+
+    def derives_from(self) -> tuple[str, ...]:
+        return self.source_ids
 
 
 class SearchFinished(Event):
@@ -45,7 +53,11 @@ class SearchFinished(Event):
     found: int
     total: int | None = None
     failure: str | None = None
+    source_ids: tuple[str, ...] = ()
     content: Note | None = None
+
+    def derives_from(self) -> tuple[str, ...]:
+        return self.source_ids
 
     def subject(self) -> str:
         return str(self.search)

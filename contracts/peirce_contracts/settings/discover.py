@@ -21,6 +21,9 @@ class DiscoverSettings(Settings):
     merge_at: float = Field(
         0.92, gt=0, le=1, description="The similarity from which two hypotheses are one."
     )
+    novelty_search: bool = Field(
+        True, description="With `search`, also look for each hypothesis that a model wrote."
+    )
     prior_work: int = Field(3, ge=1, le=10, description="Nearest sources shown to the challenger.")
     evidence_sources: int = Field(
         3, ge=0, le=20, description="Sources read for and against each hypothesis."
