@@ -33,7 +33,7 @@ OUT_OF_REACH = [
     "The original files, and their names and paths, which stay in the runs.",
     "The source's id, a plain hash of its content: who holds the document can tell it was used.",
 ]
-OUT_OF_REACH_IN_MONGO = "MongoDB's oplog, journal and freed blocks, until it overwrites them. Its collections are clean."
+OUT_OF_REACH_IN_MONGO = "MongoDB's oplog, journal and freed blocks, until it overwrites them."
 
 
 class Notices(Core):

@@ -1,6 +1,7 @@
 """Conclusions follow their evidence."""
 
 import asyncio
+import hashlib
 import io
 import json
 
@@ -9,7 +10,7 @@ import pytest
 from peirce import Client, NotFoundError, Upload
 from peirce_contracts.events.audit import ConclusionChanged
 from peirce_runtime.system import embedded
-from tests.audit.conftest import HYPOTHESIS, MARKER, STUDIES, library, run_job, source_id
+from tests.audit.conftest import HYPOTHESIS, MARKER, STUDIES, Switch, library, run_job, source_id
 
 pytestmark = pytest.mark.models
 
@@ -30,6 +31,7 @@ async def test_a_retraction_settles_a_contested_verdict_with_no_call(backend, mo
             async for delivery in client.subscribe(before.run_id, after=before.seq):
                 if isinstance(delivery.event, ConclusionChanged):
                     return delivery.event
+            return None
 
         hearing = asyncio.create_task(hear())
         switch.model_calls.clear()
@@ -98,8 +100,6 @@ async def test_a_fork_can_leave_a_source_out_and_keeps_corrections(client):
 
 
 async def test_explain_reaches_quotes_file_hashes_and_who_overrode_what(client):
-    import hashlib
-
     result = await run_job(client, "verify")
     await client.correct(result.run_id, "against", stance="neutral", reason="another population")
 
@@ -116,8 +116,6 @@ async def test_explain_reaches_quotes_file_hashes_and_who_overrode_what(client):
 
 
 async def test_a_bundle_moves_to_either_log_and_forks_there_with_no_call(client, backend, tmp_path):
-    from tests.audit.conftest import Switch
-
     result, bundle, there = await run_job(client, "verify"), io.BytesIO(), Switch()
     await client.export(result.run_id, bundle)
     async with type(backend)(tmp_path / "there", backend.urls).open(perform=there) as system:
