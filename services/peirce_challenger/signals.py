@@ -1,8 +1,7 @@
 """The local engine's marks and objections. It measures what it can, and says what it can't."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from peirce_contracts.documents import Document
 from peirce_contracts.ideas import Critique, Mark, Objection
@@ -16,7 +15,7 @@ from peirce_runtime.state import State
 from peirce_views.hypotheses import Written
 from peirce_views.library import library
 
-VALIDITY_FROM = (0.25, 0.37, 0.5, 0.65)
+VALIDITY_FROM = (0.2, 0.3, 0.47, 0.62)
 """The mean cosines from which a connection scores 2, 3, 4 and 5."""
 RESTATES_FROM = 0.75
 UNMEASURED = (
@@ -89,18 +88,17 @@ def _objections(state: State, written: Written, comparison: Comparison) -> Itera
     for document in _quoted(state, written):
         part = "source" if document.extent == "full" else "abstract"
         text = " ".join(document.passage(f) for f in document.fragments if f.is_evidence)
-        asked = phrases(re.sub(r" \([A-Z]\w+\)", "", question))
-        absent = [p for p in asked if overlap(frozenset(terms(p)), text) < 0.5]
-        if absent:
-            named = " or ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(absent))[:3])
+        subjects = _subjects(question)
+        if absent := [p for p in subjects if overlap(frozenset(terms(p)), text) <= 0.5]:
             yield Objection(
-                text=f"It may not hold in your setting: the {part} doesn't mention {named}.",
+                text=f"It may not hold in your setting: the {part} doesn't mention "
+                f"{_listed(absent, 'or')}.",
                 check="Compare the conditions in the paper with yours.",
             )
-        else:
+        elif subjects:
             yield Objection(
-                text=f"It may be prior work and no new idea: the {part} touches on every part of "
-                "the question.",
+                text=f"It may be prior work and no new idea: the {part} already has the words of "
+                f"{_listed(subjects, 'and')}.",
                 check="Read it first.",
             )
         if document.source_type == "review":
@@ -109,6 +107,16 @@ def _objections(state: State, written: Written, comparison: Comparison) -> Itera
                 severity="minor",
                 check="Find the study that it cites.",
             )
+
+
+def _subjects(question: str) -> list[str]:
+    """One short word is too easily there in another form."""
+    found = phrases(question)
+    return [phrase for phrase in found if " " in phrase or len(phrase) > 11] or found
+
+
+def _listed(named: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(named))[:3])
 
 
 def _quoted(state: State, written: Written) -> list[Document]:

@@ -133,7 +133,7 @@ def _merit(text: str) -> float:
         0.15 * announced
         + 0.04 * (cues.names_a_method(text) or cues.explains(text))
         + 0.03 * cues.measures(text)
-        - 0.15 * cues.is_intent(text)
+        - 0.25 * cues.is_intent(text)
         - 0.15 * (cues.names_a_difficulty(text) and not announced)
         - 0.05 * cues.leans_back(text)
     )

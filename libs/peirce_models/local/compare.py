@@ -35,7 +35,7 @@ class Compare(Request):
     texts: tuple[str, ...]
 
     def version(self) -> str:
-        return f"{EMBEDDER.version}+compare-1"
+        return f"{EMBEDDER.version}+compare-2"
 
     async def perform(self, context: Context) -> Reply:
         names, described = _fields()

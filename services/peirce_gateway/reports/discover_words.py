@@ -85,14 +85,18 @@ def substance(hypothesis: Hypothesis, result: DiscoverResult, sources: Sources) 
         yield from _lead(hypothesis, result, sources)
         return
     parts, test = hypothesis.components, hypothesis.experiment
-    yield "Claim", hypothesis.statement
+    if hypothesis.statement != hypothesis.title:
+        yield "Claim", hypothesis.statement
     yield from ((name.capitalize(), text) for name, text in parts)
     if test:
         yield "Experiment", test.design
         yield "Control", test.control
         yield "Measure", test.measure
         yield "Refuted if", test.refuted_if
+    votes = {(row.source_id, row.quotes[0].text) for row in hypothesis.evidence if row.counted}
     for citation in hypothesis.citations:
+        if hypothesis.origin == "user" and (citation.source_id, citation.quote) in votes:
+            continue
         yield "Rests on", f"{quoted(citation.quote, citation)} {_by(sources[citation.source_id])}"
     yield from (("Unverified", reference) for reference in hypothesis.unverified_references)
 
