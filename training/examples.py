@@ -194,6 +194,9 @@ def examples(data: Path, folder: Path, seed: int) -> Iterator[tuple[bool, str, E
         for _ in range(count):
             premise, hypothesis, finding = templates.invented(draw, pool)
             yield held, "templates", (premise, hypothesis, [finding])
+    for _ in range(800):
+        premise, hypothesis, finding = templates.contrasted(rng, templates.topics())
+        yield False, "contrasts", (premise, hypothesis, [finding])
 
 
 def main() -> None:
@@ -201,16 +204,18 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--data", type=Path, default=Path("../shared/data/benchmarks"))
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", nargs="*", default=[], metavar="SET=SHARE", help="thin sets out")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     encode = open_tokenizer(fetch(NLI) / "tokenizer.json")
+    shares, rng = dict(pair.split("=") for pair in args.keep), random.Random(args.seed)
     lines: dict[bool, list[str]] = {True: [], False: []}
     for held, origin, (premise, hypothesis, findings) in examples(
         args.data, args.folder, args.seed
     ):
         ids = joined(encode(premise), encode(hypothesis))
         row = {"set": origin, "premise": premise, "hypothesis": hypothesis, "findings": findings}
-        if held or len(ids) <= 256:
+        if held or (len(ids) <= 256 and rng.random() < float(shares.get(origin, 1))):
             lines[held].append(json.dumps(row | {"ids": ids}) + "\n")
     (args.folder / "held.jsonl").write_text("".join(lines[True]))
     (args.folder / f"train-{args.seed}.jsonl").write_text("".join(lines[False]))

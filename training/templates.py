@@ -76,6 +76,17 @@ Participants with earlier {x} were excluded. {rival} {raised} {o}.
 {o} {rose} more with {rival} than with {c} (RR {after}, significant).
 {o} {rose} over the last decade in {p}.
 {x} is widely used in {p}, where {o} is a concern.""".splitlines()
+# Two arms, a and b, with the values va and vb. t says whether the gap is significant.
+CONTRASTS = """{o} was {va} and {vb} in the {a} and {b} groups, respectively ({t}).
+{o} was {va} with {a} and {vb} with {b} ({t}).
+In the {a} group {o} was {va}, compared with {vb} in the {b} group ({t}).
+{o}: {a} = {va}; {b} = {vb}; {t}.
+{o} for {a} versus {b} was {va} versus {vb} ({t}).
+{o} differed between {a} and {b} ({va} vs {vb}, {t}).
+{o} was {higher} with {a} than with {b} ({t}).
+Compared with {b}, the {a} group had {higher} {o} ({va} vs {vb}, {t}).
+{o} was {va} with {a} and {vb} with {b} ({t}). {o2} was similar (not significant).
+{o2} did not differ (not significant), and {o} was {higher} with {a} ({t}).""".splitlines()
 WORDS = {
     "raised": ("increased raised boosted elevated", "reduced lowered decreased cut attenuated"),
     "raise_": ("increase raise", "reduce lower decrease"),
@@ -149,6 +160,30 @@ def invented(rng: random.Random, pool: list[Topic]) -> tuple[str, str, str]:
     if kind is not EFFECTS:
         return premise, hypothesis, "no_difference" if kind is NULLS else "none"
     return premise, hypothesis, "as_stated" if claimed in (way, FLAT) else "opposite"
+
+
+def contrasted(rng: random.Random, pool: list[Topic]) -> tuple[str, str, str]:
+    """Two arms in either order, told apart by little but their numbers."""
+    topic, other = rng.sample(pool, 2)
+    cause, outcome = rng.choice(topic.causes), rng.choice(topic.outcomes)
+    control = rng.choice((topic.rival, topic.rival, "placebo", "control"))
+    (a, b), low = rng.sample([cause, control], 2), rng.uniform(1, 45)
+    va, vb = rng.sample([low, low * rng.uniform(1.2, 2) + 1], 2)
+    shown, significant = rng.choice(("{:.1f}%", "{:.0f}%", "{:.1f}", "{:.0f}")), rng.random() < 0.82
+    premise = rng.choice(CONTRASTS).format(
+        a=a,
+        b=b,
+        o=outcome,
+        o2=other.outcomes[0],
+        va=shown.format(va),
+        vb=shown.format(vb),
+        t="significant" if significant else "not significant",
+        higher="higher" if va > vb else "lower",
+    )
+    verb = rng.choice(("increases", "increases", "decreases", "reduces"))
+    holds = ((va > vb) == (a == cause)) == (verb == "increases")
+    finding = ("as_stated" if holds else "opposite") if significant else "no_difference"
+    return _capital(premise), f"{cause} {verb} {outcome} compared with {control}", finding
 
 
 def _hypothesis(

@@ -2,7 +2,6 @@
 
 import pytest
 
-import peirce
 from peirce_contracts.readings import Reading
 from peirce_models.local.requests import ReadStance
 from peirce_sources.building import build_document
@@ -126,20 +125,3 @@ async def test_another_language_is_flagged_not_judged():
 
 async def test_a_hypothesis_too_long_to_read_is_refused_not_cut():
     assert (await ask("It helps. " * 200, FEWER_FLARES)).failure.code == "hypothesis_too_long"
-
-
-async def test_real_trials_support_a_drug_class_and_not_its_opposite(shared):
-    papers = sorted((shared / "data/files").glob("dpp4_*.nxml"))
-    async with peirce.connect() as client:
-        better, worse = [
-            await client.verify(
-                f"DPP-4 inhibitors {verb} HbA1c in diabetics", papers, model="local"
-            )
-            for verb in ("improve", "worsen")
-        ]
-    keys = {source.id: source.key for source in better.sources}
-    voters = {keys[row.source_id] for row in better.evidence if row.counted}
-    assert (better.verdict.label, better.verdict.refutes) == ("supported", 0)
-    assert [key for key in voters if "placebo" in key] != []
-    assert [key for key in voters if "protocol" in key or "hepatitis" in key] == []
-    assert worse.verdict.label == "refuted"

@@ -46,7 +46,8 @@ _ARMS = tuple(
         r"\b(?:compar(?:ed?|ing|ison of)|between)(?: the \w+(?: and \w+)? of)? {a},? ?{j} {b}",
         r"\b(?:(?:randomi[sz]ed|assigned|allocated)(?: [\w-]+){{0,10}}? to|received?)(?: receive)?"
         r"(?: either)? {a},? ?or (?:to )?{b}",
-        r"\b(?:similar|same|comparable|equal(?:ly)?) (?:with|in|on|for)(?: the)? {a}and (?:with )?{b}",
+        r"\b(?:similar|same|comparable|equal(?:ly)?) (?:with|in|on|for)"
+        r"(?: the)? {a}and (?:with )?{b}",
         r"\bcompared (?:with|to) {b}, {a}",
     )
 )

@@ -15,14 +15,14 @@ _CLS, _SEP = 101, 102
 class Embedder:
     def __init__(self) -> None:
         folder = fetch(EMBEDDER)
-        self._encode = open_tokenizer(folder / "tokenizer.json")
+        self.encode = open_tokenizer(folder / "tokenizer.json")
         self._session = open_session(folder / "onnx/model.onnx")
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Unit vectors. A long text is read in equal windows and pooled over all of them."""
         rows, owners = [], []
         for owner, text in enumerate(texts):
-            ids = self._encode(text)
+            ids = self.encode(text)
             count = max(1, -(-len(ids) // _WINDOW))
             for part in range(count):
                 window = ids[part * len(ids) // count : (part + 1) * len(ids) // count]

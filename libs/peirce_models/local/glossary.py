@@ -29,7 +29,7 @@ _NOT_A_NAME = re.compile(
 
 def learn(hypothesis: str, texts: Iterable[str]) -> Glossary:
     """Pairs of a term of the hypothesis and another name: its abbreviation, long form or member."""
-    subject = _GENERIC.sub("", parse(hypothesis).subject)
+    subject = bare(parse(hypothesis).subject)
     found: set[tuple[str, str]] = set()
     for text in texts:
         spellings = [subject] if 0 < len(subject.split()) <= 5 else []
@@ -42,6 +42,11 @@ def learn(hypothesis: str, texts: Iterable[str]) -> Glossary:
         for spelling in spellings:
             found.update((subject, member) for member in _members(spelling, text))
     return tuple(sorted(pair for pair in found if not mentions(hypothesis, pair[1])))
+
+
+def bare(subject: str) -> str:
+    """The thing itself: "aspirin" from "treatment with aspirin"."""
+    return _GENERIC.sub("", subject)
 
 
 def glossed(sentence: str, glossary: Sequence[tuple[str, str]]) -> str:
@@ -105,7 +110,7 @@ def _members(kind: str, text: str) -> Iterator[str]:
         rf"\b{name}\)?,? \(?(?:such as|including|like|namely|e\.g\.,?) {_NAMES}",
         rf"\b(?:the|a|an) (?:[\w()-]+ ){{0,4}}?\(?{name}\)?(?<!s)"
         rf"(?:,(?= {_NAME}[,.]))? (?P<names>{_NAME})",
-        rf"\b{name} \({_NAMES}[) ]",
+        rf"\b{name} \({_NAMES}(?:\)|,? \d)",
     )
     for mention in islice(re.finditer(name, text, re.I), 40):
         nearby = text[max(0, mention.start() - 120) : mention.end() + 120]

@@ -4,7 +4,7 @@ import re
 
 _NUMBER = r"[-−–]? ?\d*[.·]?\d+"
 _P_VALUE = re.compile(
-    r"\b[Pp](?:[ -]?values?| ?(?:for )?trend)?\s*(?P<sign><=|>=|[=<>≤≥⩽]|less than|of|was)\s*"
+    r"\b[Pp](?:[ -]?values?| ?(?:for )?trend)?\s*(?P<sign><=|>=|[=<>≤≥⩽]|less than|of|was|:| )\s*"
     r"(?P<value>0?[.·,]\d+|1\.0+|\d(?:\.\d+)?(?= ?[x×] ?10))(?P<power> ?[x×] ?10\W{0,2}\d+\)?)?"
 )
 _INTERVAL = re.compile(
@@ -44,7 +44,7 @@ def _p_value(match: re.Match[str]) -> str:
         return "significant"
     if sign in (">", "≥", ">="):
         return "not significant" if value >= 0.05 else match.group()
-    below = value < 0.05 or (value == 0.05 and sign not in ("=", "of", "was"))
+    below = value < 0.05 or (value == 0.05 and sign in ("<", "<=", "≤", "⩽", "less than"))
     return "significant" if below else "not significant"
 
 

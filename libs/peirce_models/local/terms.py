@@ -3,8 +3,6 @@
 import functools
 import re
 
-import snowballstemmer
-
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -27,6 +25,8 @@ def words(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
+    import snowballstemmer  # Slow to import, and every command imports this module.
+
     spelt = _BRITISH.sub(lambda match: _AMERICAN[match.group()], word)
     # A stemmer holds state, so threads can't share one. The cut joins "diabetic" and "diabetes".
     return str(snowballstemmer.stemmer("english").stemWord(spelt))[:8]
