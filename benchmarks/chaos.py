@@ -149,6 +149,7 @@ def run(chosen: argparse.Namespace, folder: Path) -> dict[str, int]:
             "PEIRCE_NATS_URL": urls[0],
             "PEIRCE_MONGO_URL": urls[1],
             "PEIRCE_THREADS": "1",
+            "PEIRCE_GRACE_SECONDS": "1",
             "PYTHONPATH": str(ROOT),
             "CALLS_FILE": str(folder / "calls"),
         }

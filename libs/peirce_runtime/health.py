@@ -23,7 +23,7 @@ class Probes:
 
             return HTTPStatus.OK, generate_latest().decode()
         if path == "/healthz":
-            problems = [] if self.host is None or self.host.alive else ["a chore has stopped"]
+            problems = [] if self.host is None or self.host.alive else ["it must be restarted"]
         elif path == "/readyz":
             problems = await self.host.problems() if self.host else ["it waits for its servers"]
         else:

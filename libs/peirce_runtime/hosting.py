@@ -34,6 +34,29 @@ CHECK_SECONDS = 2.0
 logger = logging.getLogger("peirce.service")
 
 
+class _Broker(NatsBroker):
+    def _log_connection_broken(self, error_cb: Any = None) -> Any:
+        """FastStream's own wrapper raises at some errors, which ends the reconnecting for good."""
+        return error_cb
+
+
+class _Paced:
+    """A pull subscription that pauses at an error, where FastStream would retry without yielding."""
+
+    def __init__(self, subscription: Any) -> None:
+        self._subscription = subscription
+        self.unsubscribe = subscription.unsubscribe
+
+    async def fetch(self, batch: int, timeout: float) -> Any:
+        try:
+            return await self._subscription.fetch(batch, timeout)
+        except TimeoutError:
+            return []
+        except NATS_ERRORS:
+            await asyncio.sleep(0.5)
+            return []
+
+
 class Host:
     """One replica of a service. Replicas share the service's durable consumers."""
 
@@ -52,8 +75,10 @@ class Host:
 
     @property
     def alive(self) -> bool:
-        """No outage ends a chore, so one that has ended calls for a restart."""
-        return not any(chore.done() for chore in self._chores)
+        """No outage ends a chore or closes the connection, so either calls for a restart."""
+        return not self.system.bus.client.is_closed and not any(
+            chore.done() for chore in self._chores
+        )
 
     async def problems(self) -> list[str]:
         """Why it can't take work. The broker's own ping stays healthy with no consumer."""
@@ -81,6 +106,8 @@ class Host:
             except NATS_ERRORS as error:
                 logger.warning("Subscribing failed, trying again: %r", error)
                 await asyncio.sleep(1)
+        for subscriber in self._subscribers:
+            subscriber.subscription = _Paced(subscriber.subscription)
         house = Housekeeping(self.system)
         chores = [self._dispatcher.keep_alive(), self._keep_mending()]
         chores += [house.keep_house(), house.keep_tidy()]
@@ -168,7 +195,7 @@ async def hosted(
     """It waits for servers that are not up yet. Leaving abandons work, unless drained first."""
     address = Address.parse(nats_url)
     dialler = Dialler(address)
-    broker = NatsBroker(
+    broker = _Broker(
         address.servers,
         name=f"peirce {service.name}",
         security=_security(address),

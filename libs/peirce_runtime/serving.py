@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+from peirce_contracts.errors import PeirceError
 from peirce_runtime import telemetry
 from peirce_runtime.calls import Perform, perform_for_real
 from peirce_runtime.cancelling import cancel
@@ -52,12 +54,23 @@ async def _serve(
         if probes.host is None:
             return
         logger.info("Ready")
-        await signals.get()
+        # What is loaded by now lasts for ever, and need not be scanned for cycles again.
+        gc.freeze()
+        await _unless_signalled(_fail_when_dead(probes.host), signals)
         logger.info("Draining")
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(grace):
                 await _unless_signalled(probes.host.drain(), signals)
     logger.info("Stopped")
+
+
+async def _fail_when_dead(host: Host) -> None:
+    while host.alive:  # noqa: ASYNC110
+        await asyncio.sleep(1)
+    cause = host.system.bus.client.last_error or "its background work has ended"
+    raise PeirceError(
+        f"The {host.service.name} service can't go on, and must be restarted: {cause}"
+    )
 
 
 async def _unless_signalled(work: Coroutine[Any, Any, T], signals: asyncio.Queue[None]) -> T | None:

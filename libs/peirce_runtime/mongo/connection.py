@@ -141,12 +141,20 @@ class Connection:
             before = self._interruptions.count
             found = await read()
             if self._standalone and doubtful(found):
-                await self._meta.delete_one({"_id": None})
+                await self._await_journal()
                 if self._interruptions.count != before:
                     raise errors.AutoReconnect("the server restarted during a read")
             return found
 
         return await self.retrying(work)
+
+    async def _await_journal(self) -> None:
+        try:
+            await self._meta.delete_one({"_id": None})
+        except errors.OperationFailure as error:
+            if error.code not in _REFUSED:
+                raise
+            self._standalone = False  # A read-only user can't ask, and builds on no event.
 
     async def scan(self, collection: str, query: Document) -> AsyncIterator[Document]:
         """Every match in the order of `_id`, with no cursor to lose in a failover."""
