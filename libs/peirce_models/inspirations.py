@@ -5,10 +5,7 @@ of the question or its background that it matches best, not by its likeness to t
 """
 
 import asyncio
-import math
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from peirce_contracts.calls import Reply, Usage
@@ -19,7 +16,7 @@ from peirce_models.local.questions import background_sentences, requirements_of
 from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
 from peirce_models.local.weights import EMBEDDER
 from peirce_models.retrieval import Entry
-from peirce_models.terms import terms
+from peirce_models.tfidf import TfIdf
 from peirce_runtime.requests import Context, Request
 
 if TYPE_CHECKING:
@@ -30,6 +27,9 @@ EMBEDDED = 600
 """A larger library is first cut to this many, by words alone."""
 HUB_PENALTY = 0.5
 """How much of a text's mean cosine to the library is taken off: some texts resemble everything."""
+LEADERS = 5
+FEEDBACK = 0.23
+"""The weight of likeness to the best few: they know words for the problem that the user lacks."""
 NEIGHBOURS = 4
 WITH_NEIGHBOURS = 60
 
@@ -68,7 +68,7 @@ class Inspire(Request):
         )
 
     def version(self) -> str:
-        return f"{EMBEDDER.version}+inspire-1"
+        return f"{EMBEDDER.version}+inspire-2"
 
     async def perform(self, context: Context) -> Reply:
         try:
@@ -80,9 +80,9 @@ class Inspire(Request):
     async def _rank(self, context: Context) -> tuple[Inspiration, ...]:
         import numpy as np
 
-        texts = [summary.text for summary in self.summaries]
-        lexical = await asyncio.to_thread(shared_words, self.aspects, texts)
-        places = sorted(range(len(texts)), key=lambda place: -lexical[place])[:EMBEDDED]
+        index = await asyncio.to_thread(TfIdf, [summary.text for summary in self.summaries])
+        lexical = await asyncio.to_thread(index.best_matches, self.aspects)
+        places = sorted(range(len(lexical)), key=lambda place: -lexical[place])[:EMBEDDED]
         pool = [self.summaries[place] for place in places]
         owners = [(summary.source_id,) for summary in pool]
         aspects = await embed(context, self.aspects, [()] * len(self.aspects))
@@ -96,6 +96,7 @@ class Inspire(Request):
 
         signals = np.array([match(wholes), match(titles), [lexical[place] for place in places]])
         scores = _standardised(signals).mean(axis=0)
+        scores += FEEDBACK * _like_the_best(scores, wholes - centre, index, places)
         order = np.argsort(-scores, kind="stable")[:KEPT]
         ids = [pool[place].source_id for place in order]
         similarities = (wholes[order] @ aspects.T).max(axis=1)
@@ -118,31 +119,21 @@ def aspects_of(question: str, background: str | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys((question, *parts)))
 
 
-def shared_words(aspects: Sequence[str], texts: Sequence[str]) -> list[float]:
-    """For each text, its best TF-IDF match with an aspect, over words and pairs of words."""
-    counts = [_grams(text) for text in texts]
-    holders = Counter(gram for count in counts for gram in count)
-    rarity = {gram: math.log(1 + (len(texts) - n + 0.5) / (n + 0.5)) for gram, n in holders.items()}
-    askers: dict[str, list[tuple[int, float]]] = {}
-    for number, aspect in enumerate(aspects):
-        length = math.sqrt(len(terms(aspect)) + 5)
-        for gram, count in _grams(aspect).items():
-            weight = math.log1p(count) * rarity.get(gram, 0.0) / length
-            askers.setdefault(gram, []).append((number, weight))
-    scores = []
-    for grams in counts:
-        weights = {gram: math.log1p(count) * rarity[gram] for gram, count in grams.items()}
-        matches = [0.0] * len(aspects)
-        for gram, weight in weights.items():
-            for number, asked in askers.get(gram, ()):
-                matches[number] += asked * weight
-        scores.append(max(matches) / (math.hypot(*weights.values()) or 1.0))
-    return scores
+def _like_the_best(
+    scores: "Floats", centred: "Floats", index: TfIdf, places: Sequence[int]
+) -> "Floats":
+    """Each source's likeness to the nearest of the leaders, in meaning and in words."""
+    import numpy as np
 
-
-def _grams(text: str) -> Counter[str]:
-    words = [word for word in terms(text) if len(word) > 1]
-    return Counter([*words, *map(" ".join, pairwise(words))])
+    leaders = np.argsort(-scores, kind="stable")[: min(LEADERS, len(scores) // 10)]
+    if not len(leaders):
+        return np.zeros_like(scores)
+    units = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
+    words = [[index.cosine(places[leader], place) for place in places] for leader in leaders]
+    alike = np.array([units[leaders] @ units.T, words])
+    alike[:, np.arange(len(leaders)), leaders] = 0
+    likeness: Floats = _standardised(alike.max(axis=1)).mean(axis=0)
+    return likeness
 
 
 def _standardised(rows: "Floats") -> "Floats":

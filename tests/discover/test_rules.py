@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from peirce_contracts.ideas import Citation
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.citations import one_for_each_source
-from peirce_models.inspirations import shared_words
 from peirce_models.local import cues
 from peirce_models.local.phrases import phrases
 from peirce_models.local.questions import background_sentences, requirements_of
+from peirce_models.tfidf import TfIdf
 from peirce_synthesizer.merging import similarity
 from peirce_views.scoring import composite, grounding, merit, outcome
 
@@ -122,7 +122,7 @@ def test_a_background_loses_its_headings_and_keeps_its_wrapped_sentences():
 
 def test_a_rare_shared_phrase_outweighs_common_words():
     texts = ["salting out of gels", "gels of all kinds", "gels in use", ""]
-    matches = shared_words(["does salting out toughen gels"], texts)
+    matches = TfIdf(texts).best_matches(["does salting out toughen gels"])
     assert matches[0] > max(matches[1:]) > matches[3] == 0
 
 
