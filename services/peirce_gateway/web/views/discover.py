@@ -1,6 +1,7 @@
 """Discover's hypotheses, and what it made of the question."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import htpy as h
 
@@ -81,9 +82,9 @@ def _hypothesis(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Element:
                 ("Refuted if", test and test.refuted_if),
                 ("Main objection", one.objections[0].text if one.objections else None),
             ),
-            parts.more(scene, "Mechanism, experiment, evidence and scores", _depth(scene, one)),
         ],
         _scores(one),
+        parts.more(scene, "Mechanism, experiment, evidence and scores", _depth(scene, one)),
     ]
 
 
@@ -120,7 +121,7 @@ def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
         ]
         for o in one.objections
     )
-    evidence = (
+    evidence: Iterator[h.Node] = (
         [
             badge(row.stance, row.stance),
             " ",
@@ -135,7 +136,11 @@ def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
         for work in one.prior_work
     )
     versions = (
-        dotted(f"Round {v.round}: {v.title}", v.composite and f"{v.composite:.2f}", v.changes)
+        dotted(
+            f"Round {v.round}: {v.title}",
+            v.composite is not None and f"{v.composite:.2f}",
+            v.changes,
+        )
         for v in one.lineage
     )
     reasons = (

@@ -132,7 +132,7 @@ def colophon(scene: Scene[RunResult]) -> h.Element:
         if label != "Changed"
     ]
     settings = dotted(
-        *(f"{name}={value}" for name, value in result.settings.items() if value != "")
+        *(f"{name}={value}" for name, value in result.settings.items() if value not in ("", None))
     )
     return h.footer(".colophon", id="colophon")[
         parts.facts(

@@ -31,7 +31,7 @@ def lines(text: str, width: int, most: int) -> list[str]:
     return textwrap.wrap(text, width, max_lines=most, placeholder="…")
 
 
-def dotted(*parts: h.Node) -> list[h.Node]:
+def dotted(*parts: h.Node) -> Sequence[h.Node]:
     return [node for part in parts if part for node in (" · ", part)][1:]
 
 

@@ -35,7 +35,7 @@ def programme(scene: Scene[Programme]) -> h.Node:
     if found is None:
         return parts.section("Theories", parts.empty(scene, "Integration did not run."))
     titles = {one.id: one.title for one in scene.result.hypotheses}
-    numbers = {one.id: number for number, one in enumerate(scene.result.hypotheses, 1)}
+    numbers = {id_: number for number, id_ in enumerate(titles, 1)}
     names = {id_: h.span[h.span(".rank")[numbers[id_]], titles[id_]] for id_ in titles}
     shown, pager = parts.paged(scene, found.integrated_theories, 10)
     return [

@@ -101,9 +101,8 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
     source_id = row.source_id
     tone = row.stance if row.counted and not row.correction else ""
     effect = verify_words.shown_effect(row, row.quotes)
-    first, *rest = [
-        passage(scene, source_id, quote, tone) for quote in [*row.quotes, *filter(None, [effect])]
-    ] or [None]
+    quotes = [*row.quotes, effect] if effect else row.quotes
+    passages = [passage(scene, source_id, quote, tone) for quote in quotes]
     return h.article(".card.study", id=f"study-{source_id}")[
         h.header[h.h3[source_link(scene, source_id)], byline(scene.rows.get(source_id))],
         row.reason
@@ -112,9 +111,9 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
             sentence(row.reason),
         ],
         row.correction and h.p(".note")[verify_words.override(row.correction)],
-        first,
+        passages[:1],
         row.explanation and h.p(".muted.small")[row.explanation],
-        rest and parts.more(scene, "More from this source", rest),
+        passages[1:] and parts.more(scene, "More from this source", passages[1:]),
         h.footer(".spread")[h.span[dotted(*verify_words.facts(row))], _corrector(scene, row)],
     ]
 
