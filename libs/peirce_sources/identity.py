@@ -166,7 +166,7 @@ def _attachments(papers: Mapping[str, Paper]) -> Iterator[tuple[str, list[str]]]
         (key, _end(path)[-n:]) for key, p in papers.items() for path in p.paths for n in (1, 2)
     )
     for key, own in ends.items():
-        found = []
+        found: list[str] = []
         for end in own:
             for tail in (end, end[-1:]):
                 matches = set(files.get(tail, ())) - {key}

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -47,7 +48,7 @@ class Entry:
 
     def share(self, column: str, value: str) -> float:
         """0.95, 0,95 or 95%."""
-        found = _SHARE.fullmatch(value.removeprefix("'").replace("−", "-"))
+        found = _SHARE.fullmatch(_narrow(value).removeprefix("'").replace("−", "-"))
         if found is None:
             raise self.fault(column, f"{value[:60]!r} is not a number")
         number = Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1)
@@ -60,6 +61,7 @@ class Entry:
         """Also from a date, and from a number that a spreadsheet formatted as 2,015 or 2015.0."""
         if (value := self.optional(column)) is None:
             return None
+        value = _narrow(value)
         number = re.fullmatch(r"'?([12])[,. '’]?(\d{3})(?:[.,]0+|[a-z])?", value)
         dated = re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", value)
         if number and int(number[1] + number[2]) < 2200:
@@ -71,7 +73,7 @@ class Entry:
 
 def squeezed(name: str) -> str:
     """Blind to letter case, spaces, underscores and a note in brackets."""
-    return re.sub(r"\(.*\)|['’]s\b|[\W_]+", "", name.casefold())
+    return re.sub(r"\(.*\)|['’]s\b|[\W_]+", "", _narrow(name).casefold())
 
 
 def read_entries(data: bytes, columns: Columns, required: Sequence[str]) -> list[Entry]:
@@ -91,6 +93,11 @@ def read_entries(data: bytes, columns: Columns, required: Sequence[str]) -> list
 
 def entries_of(records: Sequence[Any], columns: Columns) -> list[Entry]:
     return [_entry(f"row {n}", record, columns) for n, record in enumerate(records, 1)]
+
+
+def _narrow(text: str) -> str:
+    """East Asian keyboards type full-width letters and digits."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def _names(columns: Columns) -> set[str]:

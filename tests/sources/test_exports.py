@@ -49,11 +49,19 @@ def test_an_export_is_known_by_its_content_however_it_was_saved(export, saved):
         EXPORTS["bibtex"].replace("k2", "k1"),
         EXPORTS["bibtex"].replace("k1,", "").replace("k2", ""),
         EXPORTS["bibtex"].replace("é", "{\\'e}").replace("ü", '\\"{u}').replace("<", "$<$"),
+        "Note- my search\n" + EXPORTS["medline"],
+        EXPORTS["bibtex"].replace("@article{", "@article (").replace("\n}", "\n)"),
+        EXPORTS["bibtex"].replace("@article{", "  @article {").replace("\n}\n", ",}"),
         f"```json\n{EXPORTS['csl']}\n```\n",
     ],
 )
 def test_no_record_is_lost_to_a_dialect(text):
     assert fields(text) == PAPERS
+
+
+def test_a_wrapped_line_that_looks_like_a_banner_stays_in_its_abstract():
+    doc = document("TY  - JOUR\nTI  - T\nAB  - It fell (p\n<0.05) in\n2019.\nER  - \n")
+    assert doc.abstract == "It fell (p <0.05) in 2019."
 
 
 def test_a_workbook_is_read_from_every_sheet_of_records():

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
 from peirce_sources.building import build_document
@@ -23,7 +23,7 @@ def read(text: str, name: str) -> Iterator[Record]:
     text = _KEYLESS.sub(r"\1,", _COMMENT.sub("", text))
     strings: dict[str, str] = {}
     count = 0
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block
         if isinstance(block, String):

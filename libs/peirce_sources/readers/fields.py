@@ -11,24 +11,24 @@ from peirce_sources.contents import Record
 
 # Within a field, an earlier name is preferred. Names are compared as lower-case letters only.
 _NAMES = {
-    "key": "id docid key citationkey citekey recordid paperid refid covidence eid utuniquewosid"
-    " recordnumber accessionnumber centralid nctnumber ut",
+    "key": "ut id docid key citationkey citekey recordid paperid refid covidence eid utuniquewosid"
+    " recordnumber accessionnumber centralid nctnumber",
     "title": "title articletitle documenttitle primarytitle papertitle itemtitle studytitle"
-    " displayname ti titel titre titulo",
+    " displayname ti originaltitle titel titre titulo",
     "abstract": "abstract abstractnote abstracttext abstracts notesabstract ab briefsummary summary"
     " zusammenfassung resume resumen",
     "text": "text fulltext body content contents",
-    "doi": "doi di doilink doiurl digitalobjectidentifier",
+    "doi": "doi di do doilink doiurl digitalobjectidentifier",
     "pmid": "pmid pubmedid medlinepmid pubmed pm",
     "arxiv_id": "arxivid arxiv",
-    "year": "year publicationyear publishedyear pubyear yearpublished py issued date"
+    "year": "year publicationyear publishedyear pubyear yearpublished py yr issued date"
     " publicationdate dateofpublication pubdate published jahr",
     "authors": "authors author authornames authorfullnames creators au",
     "venue": "journal publicationtitle sourcetitle containertitle journalbook journaltitle"
     " journalname venue secondarytitle publication so source",
     "url": "url link articleurl fulltextlink studyurl",
     "source_type": "sourcetype",
-    "publication_types": "publicationtypes publicationtype documenttype itemtype dt type",
+    "publication_types": "publicationtypes documenttype publicationtype itemtype dt type",
     "attachments": "fileattachments attachments file files pdf",
     "retracted": "retracted isretracted",
     "extra": "extra note",
@@ -113,7 +113,7 @@ def _arguments(values: dict[str, object]) -> dict[str, Any]:
     kind = re.sub(r"[\s-]+", "_", _text(values.get("source_type")).strip().lower())
     if kind in get_args(SourceType):
         fields["source_type"] = kind
-    elif kind:
+    elif kind and not re.search("journal|book|conference", kind):  # A database's own column.
         known = ", ".join(get_args(SourceType))
         fields["warnings"] = [f"the source type {kind!r} was ignored: it is none of {known}"]
     return fields

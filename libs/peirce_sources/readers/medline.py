@@ -18,19 +18,22 @@ _NOTICE_OF: dict[str, NoticeKind] = {"ROF": "retraction", "EFR": "correction", "
 
 def read(text: str, name: str) -> Iterator[Record]:
     for number, lines in enumerate(_chunks(text), 1):
-        yield _record(Medline.read(iter(lines)), f"{name}#{number}")
+        entry = Medline.read(iter(lines))  # type: ignore[no-untyped-call]
+        yield _record(entry, f"{name}#{number}")
 
 
 def _chunks(text: str) -> Iterator[list[str]]:
     """Biopython ends a record at a blank line and nowhere else, which edited files break."""
     lines: list[str] = []
+    seen: set[str] = set()
     after_blank = False
     for line in text.replace("\xa0", " ").split("\n"):
         if match := _TAG.match(line):
             tag = match[1].upper()
-            if tag in ("PMID", "PMC") and lines and lines[0].startswith(f"{tag:4}-"):
+            if tag in seen and (tag == "PMID" or (tag in ("PMC", "OWN", "TI") and after_blank)):
                 yield lines
-                lines = []
+                lines, seen = [], set()
+            seen.add(tag)
             lines.append(f"{tag:4}- {match[2] or ''}")
         elif lines and line.strip() and (line[0].isspace() or not after_blank):
             lines.append(f"      {line.strip()}")

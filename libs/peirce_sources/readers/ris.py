@@ -10,10 +10,8 @@ from peirce_sources.building import build_document
 from peirce_sources.contents import Record
 from peirce_sources.identifiers import find_doi, find_pmid, find_year
 
-_BANNER = re.compile(r"\s*(?:Record #\d+ of \d+|<\d+[.>].*)\s*")
-_NOISE = re.compile(
-    r"\s*(?:Provider: |Content: ?text/|Database: |Link to the Ovid|\d+\.\s*$|EF\s*$)"
-)
+_BANNER = re.compile(r"\s*(?:Record #\d+ of \d+|<\d+\.? ?>)\s*")
+_NOISE = re.compile(r"\s*(?:Provider: |Content: ?text/|Link to the Ovid|EF\s*$)")
 # Which tags may hold each field, best first.
 _RIS = {
     "title": "TI T1 CT BT ST TT",

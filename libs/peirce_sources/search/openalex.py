@@ -21,7 +21,7 @@ _FIELDS = (
 
 
 async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
-    cursor = "*"
+    cursor: str | None = "*"
     while cursor:
         reply = await _works(
             session,

@@ -90,6 +90,7 @@ def mark_asides(paragraphs: Sequence[Paragraph], body: Style) -> None:
         text, small = paragraph.text, paragraph.size < 0.93 * body[1]
         label = re.match(r"([^:.]{3,45})[:.] ", text)
         caption = CAPTION.match(text)
+        brief = paragraph.lines < 5 or text[0] in "*†‡§¶"
         cites = _CITATION.search(text)
         numbered = re.match(r"\[?\d{1,3}[.\]]? ?[A-Z][\w'’-]+,? [A-Z]", text)
         in_references = in_references or bool(cites and paragraph.size in listed and small)
@@ -104,10 +105,10 @@ def mark_asides(paragraphs: Sequence[Paragraph], body: Style) -> None:
             or (small and paragraph.size == in_small_print and paragraph.page > 1)
             or (paragraph.page == 1 and paragraph.style != body and _is_small_print(text))
             or (small and not re.search(r"[^\W\d]", text))
-            or (in_references and paragraph.lines < 3 and paragraph.style != body)
+            or (in_references and brief and paragraph.style != body)
         ):
             paragraph.role = "boilerplate"
-        elif small and paragraph.page in floats and paragraph.page > 1 and paragraph.lines < 5:
+        elif small and paragraph.page in floats and paragraph.page > 1 and brief:
             paragraph.role = "table"  # A table's notes, or the labels in a figure.
         carries_on = paragraph.role == "boilerplate" and paragraph.page > 1 and len(text) > 30
         in_small_print = paragraph.size if carries_on else 0.0
@@ -216,8 +217,8 @@ def take_abstract(paragraphs: list[Paragraph], body: Style) -> list[Paragraph]:
     for part in opening[:start]:
         if not is_ended(part.text) or len(part.text) < 100:
             part.role, part.level = part.role or "boilerplate", 0
-    if label := _RUN_IN_ABSTRACT.match(taken[0].text):
-        taken[0].text = taken[0].text[label.end() :]
+    if run_in := _RUN_IN_ABSTRACT.match(taken[0].text):
+        taken[0].text = taken[0].text[run_in.end() :]
     paragraphs[:] = [p for p in paragraphs if p not in taken and not (titled and p is head)]
     return taken
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from peirce_contracts.documents import Role
 from peirce_sources.building import PAGE_TURN
@@ -100,9 +101,12 @@ def paragraphs_of(box: Box, page: int, joiner: Joiner) -> Iterator[Paragraph]:
         yield Paragraph(box.rows, page, box.lines[0].styles.copy(), role="table")
         return
     right = box.right
+    leading = min((a.baseline - b.baseline for a, b in pairwise(box.lines)), default=0)
     held = Paragraph(box.lines[0].text, page, box.lines[0].styles.copy())
-    for last, line in zip(box.lines, box.lines[1:], strict=False):
-        if _breaks(held, last, line, right):
+    for last, line in pairwise(box.lines):
+        # Extra space above a capital starts the next item of a list, which has no full stops.
+        spaced = last.baseline - line.baseline > 1.2 * leading and line.text[:1].isupper()
+        if _breaks(held, last, line, right) or (spaced and not _UNFINISHED.search(last.text)):
             yield held
             held = Paragraph(line.text, page, line.styles.copy())
         else:
