@@ -73,7 +73,7 @@ def asyncapi() -> Schema:
     }
 
 
-def _channel(kind: type[Event], references: dict[type[BaseModel], Schema]) -> Schema:
+def _channel(kind: type[Event], references: dict[Any, Schema]) -> Schema:
     own = {
         "type": {"const": kind.type},
         "schemaversion": {"const": kind.version},

@@ -41,7 +41,7 @@ class _Broker(NatsBroker):
 
 
 class _Paced:
-    """A pull subscription that pauses at an error, where FastStream would retry without yielding."""
+    """A pull subscription that pauses at an error. FastStream would retry without yielding."""
 
     def __init__(self, subscription: Any) -> None:
         self._subscription = subscription

@@ -40,6 +40,11 @@ async def checkup() -> list[Check]:
 async def _log() -> Check:
     try:
         async with open_system() as system:
+            if not system.embedded:
+                from peirce_runtime.jetstream.presence import absent_services
+
+                if advice := await absent_services(system.bus):
+                    return Check("log", "problem", f"NATS and MongoDB answer, but {advice}")
             streams = count(len(await system.store.heads()), "stream")
             place = (
                 f"embedded in {folders.home()}" if system.embedded else "NATS and MongoDB answer"

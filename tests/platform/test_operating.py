@@ -120,3 +120,10 @@ async def test_a_command_for_a_deployment_says_which_settings_it_needs(command, 
     done = await command({}, *arguments)
     assert done.returncode == 2
     assert "PEIRCE_NATS_URL and PEIRCE_MONGO_URL" in done.stderr
+
+
+async def test_doctor_names_the_services_that_are_not_running(urls, command):
+    async with deployed_here(urls, [aggregator]):
+        done = await command(urls.env, "doctor", "--json")
+    assert done.returncode == 1
+    assert "not running: analyst, challenger, integrator, synthesizer, verdict." in done.stdout

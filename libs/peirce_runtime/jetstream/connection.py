@@ -46,7 +46,8 @@ class Dialler:
     async def connected(self, connecting: "asyncio.Future[Client]", patience: float) -> Client:
         watching = asyncio.ensure_future(self._give_up(patience))
         try:
-            await asyncio.wait([connecting, watching], return_when=asyncio.FIRST_COMPLETED)
+            both: list[asyncio.Future[Any]] = [connecting, watching]
+            await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
             if not connecting.done():
                 raise watching.result()
             return connecting.result()

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import re
 from datetime import UTC, datetime
 
 from nats.aio.client import Client
@@ -11,6 +10,7 @@ from pydantic import ValidationError
 
 from peirce_contracts.dead_letter import DeadLetter
 from peirce_runtime.jetstream.address import Names
+from peirce_runtime.jetstream.topology import durable_name
 
 
 class DeadLetters:
@@ -26,7 +26,7 @@ class DeadLetters:
             service=service, run=run, subject=subject, stream_seq=stream_seq, cause=cause, time=time
         )
         about = hashlib.sha256((run or f"#{stream_seq}").encode()).hexdigest()[:16]
-        name = re.sub(r"[^\w-]", "_", service)
+        name = durable_name(service)
         body = letter.model_dump_json(exclude={"id"}).encode()
         await self._jetstream.publish(self._names.dead_subject(f"{name}.{about}"), body)
 

@@ -27,9 +27,13 @@ def ack_wait() -> float:
     return number("PEIRCE_ACK_WAIT_SECONDS", 15)
 
 
+def durable_name(service: str) -> str:
+    return re.sub(r"[^\w-]", "_", service)
+
+
 def durables(names: Names, service: Service) -> list[Durable]:
     """One for each subject: NATS 2.9 ignores a list of filters, and matches everything."""
-    name = re.sub(r"[^\w-]", "_", service.name)
+    name = durable_name(service.name)
 
     def named(pattern: str) -> str:
         suffix = hashlib.sha256(pattern.encode()).hexdigest()[:8]
@@ -71,7 +75,7 @@ async def ensure_streams(client: Client, names: Names) -> bool:
 async def ensure_durable(client: Client, durable: Durable) -> api.ConsumerInfo:
     jetstream = client.jetstream()
     try:
-        found = await jetstream.consumer_info(durable.stream, durable.name)
+        found: api.ConsumerInfo = await jetstream.consumer_info(durable.stream, durable.name)
     except NotFoundError:
         config = api.ConsumerConfig(
             durable_name=durable.name,

@@ -79,7 +79,7 @@ def _records(path: Path) -> Iterator[tuple[str, Document]]:
     count, begun = 0, False
     try:
         with gzip.open(path) as file:
-            records = bson.decode_file_iter(file)  # type: ignore[arg-type]
+            records = bson.decode_file_iter(file)  # type: ignore[call-overload]
             version = next(records)["peirce_backup"]
             begun = True
             if version > FORMAT:

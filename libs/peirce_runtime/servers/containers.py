@@ -13,7 +13,7 @@ MONGO_IMAGE = "mongo:8.0"
 @contextmanager
 def containers() -> Iterator[tuple[str, str]]:
     """The NATS and MongoDB URLs. Their data goes with the containers."""
-    from docker.errors import DockerException
+    from docker.errors import DockerException  # type: ignore[import-untyped]
     from testcontainers.core.container import DockerContainer
     from testcontainers.core.wait_strategies import LogMessageWaitStrategy
 

@@ -13,6 +13,7 @@ from peirce_contracts.errors import UsageError
 if TYPE_CHECKING:
     from peirce import Client, Options
     from peirce_contracts.results.runs import RunResult
+    from peirce_gateway.reports.progress import Progress
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -83,7 +84,11 @@ def connected(work: Callable[["Client"], Awaitable[T]]) -> T:
 
     async def main() -> T:
         async with connect(watch=progress.update) as client:
-            return await work(client)
+            warning = asyncio.create_task(_warn_of_absent_services(client, progress))
+            try:
+                return await work(client)
+            finally:
+                warning.cancel()
 
     try:
         with progress:
@@ -92,6 +97,16 @@ def connected(work: Callable[["Client"], Awaitable[T]]) -> T:
         hints = "".join(f"\nTo finish it: peirce resume {run}" for run in progress.unfinished)
         click.echo(f"Interrupted.{hints}", err=True)
         sys.exit(INTERRUPTED)
+
+
+async def _warn_of_absent_services(client: "Client", progress: "Progress") -> None:
+    """A deployed run waits for a missing service for ever, and would do so in silence."""
+    await asyncio.sleep(5)
+    if progress.unfinished and not client._system.embedded:
+        from peirce_runtime.jetstream.presence import absent_services
+
+        if advice := await absent_services(client._system.bus):
+            click.echo(f"warning: the run may wait for a service that is {advice}", err=True)
 
 
 def present(
