@@ -18,7 +18,8 @@ IssueCode = Literal["COVERAGE_FAILURE", "PARSIMONY_FAILURE", "CONFIDENCE_FAILURE
 class Statement(Model):
     """A thesis as its source gives it. `label` is the id in the user's table.
 
-    `topic` is None when the engine can't name one. The last three fields are set by a table's row.
+    `topic` is None when the engine can't name one. A `reported` thesis is a study's finding. One
+    that is its `whole_source` was cut out by the user. The fields after that come from a table.
     """
 
     claim: str
@@ -27,6 +28,8 @@ class Statement(Model):
     quote: Quote
     topic: str | None = None
     context: str | None = None
+    reported: bool = False
+    whole_source: bool = False
     label: str | None = None
     source_type: SourceType | None = None
     year: int | None = None

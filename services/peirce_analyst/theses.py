@@ -141,6 +141,7 @@ def _checked(thesis: ExtractedThesis, document: Document) -> Statement | None:
         claim_type=thesis.claim_type,
         confidence=_CONFIDENCES[thesis.confidence - 1],
         quote=quote,
+        reported=thesis.claim_type == "applied",
         topic=" ".join(thesis.topic.split()) or None,
         context=" ".join(thesis.context.split()) or None,
     )

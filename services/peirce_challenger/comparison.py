@@ -1,5 +1,6 @@
 """Judges the chosen pairs of theses, then compares each variant with its cluster's largest."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -9,19 +10,26 @@ from peirce_challenger import relation
 from peirce_challenger.relation import Judged, Pair
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
-from peirce_contracts.events.synthesize import Comparison, PairsChosen, ThesesCompared
+from peirce_contracts.events.synthesize import (
+    Comparison,
+    PairsChosen,
+    ThesesClustered,
+    ThesesCompared,
+)
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
+from peirce_models.claims.topic import read_topic
 from peirce_models.local.requests import Entail, Entailments
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
-from peirce_runtime.state import State
+from peirce_runtime.state import State, derived
 from peirce_views.theses import KeyPair, choices, choose, clusters, ordered, relations, theses
 from peirce_views.variants import by_cluster, groups
 
 NAME = "relate"
 BRIDGE = "bridge"
+CROWD = 100
 UNJUDGED = Judged("unjudged", 0.0, "model")
 
 
@@ -53,7 +61,11 @@ def batches(state: State) -> Iterator[tuple[str, int]]:
 def ask(state: State, task: Task) -> Request | None:
     if task.subject == BRIDGE:
         return None
-    open_ = {keys: pair for keys, pair in _pairs(state, task).items() if not _by_rule(state, pair)}
+    open_ = {
+        keys: pair
+        for keys, pair in _pairs(state, task).items()
+        if not _by_rule(pair, _is_local(state))
+    }
     if not open_:
         return None
     found = theses(state)
@@ -72,7 +84,7 @@ def compare(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if task.subject == BRIDGE:
         return choose(state, 2, bridges(state))
     pairs = _pairs(state, task)
-    ruled = {keys: _by_rule(state, pair) for keys, pair in pairs.items()}
+    ruled = {keys: _by_rule(pair, _is_local(state)) for keys, pair in pairs.items()}
     open_ = {keys: pair for keys, pair in pairs.items() if ruled[keys] is None}
     answered = dict(zip(open_, _answers(state, list(open_.values()), reply), strict=True))
     made = tuple(_comparison(keys, ruled[keys] or answered[keys]) for keys in pairs)
@@ -95,22 +107,40 @@ def bridges(state: State) -> list[KeyPair]:
 
 def _pairs(state: State, task: Task) -> dict[KeyPair, Pair]:
     """Each in the order of its words, so that which source said which can't sway a model."""
-    found, pairs = theses(state), {}
+    found, crowded, pairs = theses(state), _crowded(state), {}
     for keys in state.at(task.since, PairsChosen).pairs:
         one, other = sorted((found[key] for key in keys), key=lambda thesis: thesis.claim)
-        quoted = one.claim_type == "applied" and not (one.supplied and other.supplied)
-        apart = quoted and one.source_id == other.source_id
-        topic = (one.topic if one.supplied and other.supplied else state.brief.topic) or ""
-        pairs[one.key, other.key] = Pair(one.claim, other.claim, quoted, apart, topic)
+        tabled = one.supplied and other.supplied
+        quoted = one.claim_type == "applied" and not tabled
+        asks = tabled and read_topic(one.topic or "").outcome is not None
+        pairs[one.key, other.key] = Pair(
+            first=one.claim,
+            second=other.claim,
+            quoted=quoted,
+            one_source=quoted and one.source_id == other.source_id,
+            topic=(one.topic if asks else state.brief.topic) or "",
+            given=(one.supplied or one.whole_source, other.supplied or other.whole_source),
+            reported=one.reported or other.reported,
+            crowded=one.key in crowded,
+        )
     return pairs
+
+
+@derived(ThesesClustered)
+def _crowded(state: State) -> frozenset[str]:
+    return frozenset(
+        key for one in clusters(state) if len(one.theses) > CROWD for key in one.theses
+    )
 
 
 def _is_local(state: State) -> bool:
     return engine_of(state.model_for(NAME)) == "local"
 
 
-def _by_rule(state: State, pair: Pair) -> Judged | None:
-    return relation.by_words(pair) or (relation.by_findings(pair) if _is_local(state) else None)
+# A task's request is built twice, and then its decision needs the same answers again.
+@functools.lru_cache(maxsize=1024)
+def _by_rule(pair: Pair, local: bool) -> Judged | None:
+    return relation.by_words(pair) or (relation.by_findings(pair) if local else None)
 
 
 def _answers(state: State, pairs: Sequence[Pair], reply: Reply) -> list[Judged]:

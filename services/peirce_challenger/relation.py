@@ -19,6 +19,7 @@ from peirce_models.claims.lexicon import (
     opposites,
     sign_of,
     stem,
+    synonyms,
 )
 from peirce_models.claims.quantities import paired
 from peirce_models.claims.topic import read_topic
@@ -51,10 +52,12 @@ UNRELATED = Judged("unrelated", 1.0, "wording")
 
 @dataclass(frozen=True)
 class Pair:
-    """`quoted` marks two findings of studies, whose words are never as tidy as a table's.
+    """Two claims, with what is known of where they came from.
 
-    Two of them from `one_source` are not taken to contradict on the strength of like words.
-    `topic` is what they were collected for.
+    `quoted` claims are effects taken from sources, never worded as tidily as a table's. Two from
+    `one_source` are not taken to contradict on the strength of like words. `topic` is what they
+    were collected for, and a claim is `given` if the user chose it for that. A `reported` effect
+    is a study's, and its size only an estimate. A `crowded` pair is from a very large cluster.
     """
 
     first: str
@@ -62,10 +65,17 @@ class Pair:
     quoted: bool = False
     one_source: bool = False
     topic: str = ""
+    given: tuple[bool, bool] = (False, False)
+    reported: bool = False
+    crowded: bool = False
 
     @property
     def wordings(self) -> tuple[Wording, Wording]:
         return wording(self.first), wording(self.second)
+
+    @property
+    def long(self) -> bool:
+        return max(len(claim.words) for claim in self.wordings) > LONG_CLAIM
 
     @property
     def numbers_differ(self) -> bool:
@@ -84,7 +94,7 @@ def by_words(pair: Pair) -> Judged | None:
         return UNRELATED
     if len(one.core) != len(other.core) or len(equal) + len(differing) != len(one.quantities):
         return None
-    changed = [(a, b) for a, b in zip(one.core, other.core, strict=True) if stem(a) != stem(b)]
+    changed = [(a, b) for a, b in zip(one.core, other.core, strict=True) if not synonyms(a, b)]
     denied = one.negated != other.negated
     if len(changed) == 1 and opposites(*changed[0]) and stem(changed[0][0]) not in one.subject:
         opposed = not (one.negated or other.negated or differing)
@@ -95,7 +105,7 @@ def by_words(pair: Pair) -> Judged | None:
         return Judged("contradicts", 1.0, "quantity") if _numbers_conflict(pair) else UNRELATED
     if denied:
         return Judged("contradicts", 1.0, "negation")
-    whole = list(map(stem, one.words)) == list(map(stem, other.words))
+    whole = len(one.words) == len(other.words) and all(map(synonyms, one.words, other.words))
     in_order = all(a.equals(b) for a, b in zip(one.quantities, other.quantities, strict=False))
     return Judged("same", 1.0, "wording") if whole and in_order else None
 
@@ -108,15 +118,17 @@ def by_findings(pair: Pair) -> Judged | None:
         return (
             UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
         )
-    long = max(len(one.words), len(other.words)) > LONG_CLAIM
+    long = pair.long
     if (pair.quoted or long) and not pair.one_source and _answer_differently(pair):
         return Judged("contradicts", ANSWER_CONFIDENCE, "finding")
     if _opposed_effects(pair) or _null_against_effect(pair) or _may_answer_differently(pair):
         return None
     shared = len(one.terms & other.terms)
     repeated = own and theirs and own[0].repeats(theirs[0])
-    if pair.quoted and long and repeated and not pair.numbers_differ:
+    if (pair.reported or (pair.quoted and long)) and repeated and not pair.numbers_differ:
         return Judged("same", FINDING_CONFIDENCE, "finding")
+    if pair.crowded and _swap_a_name(one, other):
+        return UNRELATED
     if one.terms and other.terms and not shared:
         return UNRELATED if long or not set(one.words) & set(other.words) else None
     return UNRELATED if long and 3 * shared < max(len(one.terms), len(other.terms)) else None
@@ -172,7 +184,9 @@ def _numbers_conflict(pair: Pair) -> bool:
     one, other = pair.wordings
     differing = paired(one.quantities, other.quantities)[1]
     inside = all(a.holds(b) or b.holds(a) for a, b in differing)
-    return not (pair.quoted or inside or one.negated or other.negated)
+    return not (
+        pair.reported or (pair.quoted and pair.long) or inside or one.negated or other.negated
+    )
 
 
 def _name_different_things(one: Wording, other: Wording) -> bool:
@@ -183,6 +197,17 @@ def _name_different_things(one: Wording, other: Wording) -> bool:
     kinds = {kind for kind, _ in one.labels - other.labels}
     kinds &= {kind for kind, _ in other.labels - one.labels}
     return any(kind in one.subject | other.subject or kind == stem(one.words[0]) for kind in kinds)
+
+
+def _swap_a_name(one: Wording, other: Wording) -> bool:
+    """One name stands where the other has another. In a crowd, that is seldom a synonym."""
+    own, theirs = (specific(tuple(w for w in c.core if not sign_of(w))) for c in (one, other))
+    return 0 < len(own - theirs) == len(theirs - own) and not any(
+        opposites(a, b)
+        for a in set(one.core) - set(other.core)
+        for b in other.core
+        if not sign_of(a)
+    )
 
 
 def _kindred(one: str, other: str) -> bool:
@@ -198,10 +223,11 @@ def _null_against_effect(pair: Pair) -> bool:
 
 def _answer_differently(pair: Pair) -> bool:
     """If the topic asks whether there is an effect, one study says yes and the other no."""
-    topic = read_topic(pair.topic)
+    topic, claims = read_topic(pair.topic), (pair.first, pair.second)
+    shared = bool(wording(pair.first).terms & wording(pair.second).terms)
     one, other = (
-        {(f.null, f.sign) for f in findings(claim) if topic.answered_by(f)}
-        for claim in (pair.first, pair.second)
+        topic.answer_of(claim, given=given and (shared or topic.named_in(claim) > 0))
+        for claim, given in zip(claims, pair.given, strict=True)
     )
     answers = [{null for null, _ in own} for own in (one, other)]
     denies = any(a != b and (x, y) not in OPPOSED for a, x in one for b, y in other)
@@ -240,7 +266,7 @@ def _with_equal_numbers(pair: Pair) -> Question:
 def _undone(pair: Pair) -> list[Question]:
     """If the claims agree once one is turned round, then as they stand they conflict."""
     one, other = pair.wordings
-    if one.terms == other.terms or max(len(one.words), len(other.words)) > LONG_CLAIM:
+    if one.terms == other.terms or pair.long:
         return []
     if one.negated != other.negated:
         return [(affirmed(one), other.text) if one.negated else (one.text, affirmed(other))]
@@ -260,7 +286,7 @@ def _same_thing(pair: Pair, answers: Answers) -> bool:
         return True
     if _opposed_effects(pair):
         return True
-    if pair.quoted and max(len(one.words), len(other.words)) > LONG_CLAIM:
+    if pair.quoted and pair.long:
         return False
     left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
     flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}

@@ -17,23 +17,23 @@ Space = Mapping[str, NDArray[np.float32]]
 def topics_of(
     keys: Sequence[str], named: Mapping[str, str], space: Space, similarity: float
 ) -> list[list[str]]:
-    """Those `named` stand. Any other thesis joins the nearest, or is clustered with its like."""
+    """Those `named` stand. The rest are clustered, and a cluster near a named topic joins it."""
     given: dict[str, list[str]] = {}
     for key in keys:
         if key in named:
             given.setdefault(named[key], []).append(key)
     topics = [given[name] for name in sorted(given)]
-    rest = [key for key in keys if key not in named]
-    if topics and rest:
-        centres = np.stack([_matrix(members, space).mean(axis=0) for members in topics])
-        means = (_matrix(rest, space) @ centres.T).round(4)
-        near = {
-            k: int(r.argmax()) for k, r in zip(rest, means, strict=True) if r.max() >= similarity
-        }
-        for key, topic in near.items():
-            topics[topic].append(key)
-        rest = [key for key in rest if key not in near]
-    return topics + _agglomerated(rest, space, similarity)
+    rest = _agglomerated([key for key in keys if key not in named], space, similarity)
+    if not (topics and rest):
+        return topics + rest
+    centres = np.stack([_matrix(members, space).mean(axis=0) for members in topics])
+    for members in rest:
+        means = (centres @ _matrix(members, space).mean(axis=0)).round(4)
+        if means.max() >= similarity:
+            topics[int(means.argmax())] += members
+        else:
+            topics.append(members)
+    return topics
 
 
 def compares_all(members: Sequence[Thesis], nearest: int) -> bool:

@@ -10,7 +10,6 @@ from peirce_contracts.events.synthesize import Cluster, ThesesClustered
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType
-from peirce_models.claims.findings import findings
 from peirce_models.claims.lexicon import stem
 from peirce_models.claims.topic import read_topic
 from peirce_models.claims.wording import tokens
@@ -49,7 +48,7 @@ def cluster(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     asked = read_topic(state.brief.topic or "")
     for key in found.keys() - named.keys():
         claim = found[key].claim
-        if asked.named_in(claim) == 1 or any(map(asked.answered_by, findings(claim))):
+        if asked.named_in(claim) == 1 or asked.answer_of(claim, given=found[key].whole_source):
             named[key] = topic_name(state.brief.topic or "")
     topics = topics_of(sorted(found), named, space, settings.topic_similarity)
     made = [

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from peirce_contracts.events.synthesize import Composition, PrinciplesComposed
 from peirce_synthesizer.composition import Findings
+from peirce_views.variants import clearest
 
 MOST_STATEMENTS = 3
 """A merged principle makes no more. Any longer, it would be a list that only evades the cap."""
@@ -16,20 +17,10 @@ _RANK = {"universal": 0, "resolved": 1, "conditional": 2, "extension": 3}
 def select(candidates: Sequence[Composition], found: Findings) -> PrinciplesComposed:
     """Demotes, consolidates, then trims from the end of the order in which they are numbered."""
 
-    def rank(one: Composition) -> tuple[int, float, int, int, str]:
-        first = found.theses[one.states[0]]
-        return (
-            _RANK[one.type],
-            -one.confidence,
-            -found.sources(one.theses),
-            len(first.claim),
-            first.key,
-        )
-
     floor, cap = found.settings.confidence_floor, found.settings.cap(len(found.theses))
-    ranked = sorted(candidates, key=rank)
+    ranked = _ranked(candidates, found)
     sound = [one for one in ranked if one.confidence >= floor]
-    merged = sorted(consolidated(sound, cap, found), key=rank)
+    merged = _ranked(consolidated(sound, cap, found), found)
     return PrinciplesComposed(
         round=1,
         cap=cap,
@@ -92,6 +83,21 @@ def remediate(
             principles[place] = principles[place].model_copy(update={"noted": noted})
             notes[place] += 1
     return composed.model_copy(update={"round": 2, "principles": tuple(principles)})
+
+
+def _ranked(principles: Sequence[Composition], found: Findings) -> list[Composition]:
+    """By type, confidence and sources. Among equals the sources take turns, the briefest first."""
+
+    def strength(one: Composition) -> tuple[int, float, int]:
+        return _RANK[one.type], -one.confidence, -found.sources(one.theses)
+
+    turns: Counter[str] = Counter()
+    placed = []
+    for one in sorted(principles, key=lambda p: (strength(p), clearest(found.theses[p.states[0]]))):
+        source = found.theses[one.states[0]].source_id
+        placed.append(((strength(one), turns[source], len(placed)), one))
+        turns[source] += 1
+    return [one for _, one in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _merged(one: Composition, other: Composition) -> Composition:

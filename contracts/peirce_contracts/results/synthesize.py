@@ -37,6 +37,8 @@ class Thesis(Model):
     year: int | None = None
     quote: Quote
     supplied: bool = False
+    reported: bool = False
+    whole_source: bool = False
 
 
 class ThesisVariant(Model):

@@ -13,7 +13,7 @@ def _share(default: float, description: str) -> float:
 
 class SynthesizeSettings(Settings):
     theses_per_source: int = Field(
-        4, ge=1, le=50, description="The most theses that are extracted from one source."
+        8, ge=1, le=200, description="The most theses that are extracted from one source."
     )
     thesis_relevance: float = _share(0.3, "The least cosine of a quoted sentence to the topic.")
     topic_similarity: float = _share(0.35, "The mean cosine at which extracted theses cluster.")

@@ -1,7 +1,7 @@
 """The conditions that a thesis states: where, when and in whom it holds."""
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from peirce_models.claims.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, stem
 
@@ -22,7 +22,7 @@ _IDIOM = re.compile(
     r"in (?:conclusion|summary|addition|contrast|fact|general|particular|terms|part|turn|order"
     r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
     r"|in (?:\w+ing (?:\w+ful|the|an?)\b|the absence|the (?:\S+ ){1,3}(?:groups?|arms?|cohort)\b)"
-    r"|on (?:average|the (?:other|contrary|basis))|for (?:example|instance|the first time)",
+    r"|in [\d.]+ ?%|on (?:average|placebo|the (?:other|contrary|basis))|for (?:example|instance|the first time)",
     re.I,
 )
 _PEOPLE = re.compile(
@@ -32,7 +32,7 @@ _PEOPLE = re.compile(
 )
 _ACTS_ON = re.compile(r"\b(?:effect|impact|influence|depend|act|rel[yi]|based|bearing|focus|work)")
 _SHORT = 12
-_TOKEN = re.compile(r"[^\s,;:()]+|[,;:()]")
+_TOKEN = re.compile(r"(?:[^\s,;:()]|,(?=\d))+|[,;:()]")
 
 
 def condition_spans(text: str) -> list[tuple[int, int]]:
@@ -45,6 +45,8 @@ def condition_spans(text: str) -> list[tuple[int, int]]:
             continue
         clause = bool(re.match(_CLAUSES, opener[0], re.I))
         end = _phrase_end(text, opener.end(), clause)
+        if not clause and not text[end:].strip(" .") and _lacks_verb(text[:start]):
+            end = _before_verb(text, opener.end(), end)
         people = opener[0].lower() in ("in ", "among ") and _PEOPLE.search(text, start, end)
         before = text[max(0, start - 30) : start]
         governed = _GOVERNOR.search(before) and opener[0].lower() not in ("at ", "during ")
@@ -94,6 +96,24 @@ def _phrase_end(text: str, start: int, clause: bool) -> int:
             if word in AUXILIARIES or word in ("up", "by", "through", "via") or acts or opens:
                 break
         end = token.start() + len(token[0].rstrip("."))
+    return end
+
+
+def _lacks_verb(text: str) -> bool:
+    words = re.findall(r"\w+", text.lower())
+    later = dropwhile(FUNCTION_WORDS.__contains__, words)
+    verbs = (sign_of(word) or word.endswith(("s", "ed")) for word in list(later)[1:])
+    return bool(words) and AUXILIARIES.isdisjoint(words) and not any(verbs)
+
+
+def _before_verb(text: str, start: int, end: int) -> int:
+    """In "light in the evening delays sleep" the phrase has run on into the verb."""
+    found = list(_TOKEN.finditer(text, start, end))
+    words = [token[0].lower() for token in found]
+    inflected = [word.endswith(("s", "ed")) for word in words] + [False]
+    for at in range(1, len(words) - 1):
+        if inflected[at] and words[at - 1] not in FUNCTION_WORDS and not inflected[at + 1]:
+            return found[at - 1].end()
     return end
 
 

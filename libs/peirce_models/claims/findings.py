@@ -27,7 +27,7 @@ from peirce_models.claims.wording import tokens, wording
 Phrase = tuple[str, ...]
 
 _CLAUSE = re.compile(
-    r";|,? \b(?:but|whereas|although|though|while|despite|however|yet)\b,?"
+    r";|\. (?=It |They )|,? \b(?:but|whereas|although|though|while|despite|however|yet)\b,?"
     r"|,? \b(?:with|and)(?= (?:there )?(?:(?:was|were|had|has|did|does|do|is|should) )?not?\b)",
     re.I,
 )
@@ -41,11 +41,13 @@ _ASIDE = re.compile(
 _DENIAL = re.compile(
     r"\b(?:not|no(?! (?:more|less|fewer|longer|prior|previous|treatment|therapy))|neither|never"
     r"|none|unlikely|fail(?:s|ed)? to|(?:lack|absence) of(?= (?:\w+ )?(?:assoc|effect|benef|diff))"
-    r"|insufficient|little(?= (?:or|if|effect|impact|benefit|diff|evid|role|infl)))\b"
+    r"|insufficient|little(?= (?:or|if|effect|impact|benefit|advant|diff|evid|role|infl)))\b"
 )
 _NULL = re.compile(
     r"\b(?:un(?:changed|affected|altered|related)(?= (?:by|in|after|to|with|at|during|,)|$)"
-    r"|ineffective|(?:in|non)significant\w*|similar|comparable|equivalent|identical|the same"
+    r"|ineffective|(?:in|non)significant\w*"
+    r"|(?<!, )(?<!\ba )(?:similar|comparable|equivalent|identical)"
+    r"|(?<!\bin )(?<!\bof )(?<!\bat )(?<!\bon )the same"
     r"|as \w+ as(?<!as well as)|(?:trend|tendency) (?:towards?|to|for)"
     r"|not (?:\w+ ){0,2}(?:significan\w+|found|observed|seen|detected|confirmed|shown|evident))\b"
 )
@@ -187,7 +189,8 @@ def _outcomes(words: list[str]) -> tuple[Phrase, ...]:
 
 def is_any_outcome(phrase: Phrase) -> bool:
     """As "clinical outcomes" is, and "functional outcome" is not."""
-    return not ANY_OUTCOME.isdisjoint(phrase) and set(phrase) - GENERIC <= ANY_OUTCOME | {"advers"}
+    named = [term for term in phrase if term not in GENERIC and term != "advers"]
+    return bool(named) and named[0] in ANY_OUTCOME
 
 
 def _concept(word: str) -> str:
@@ -200,11 +203,12 @@ def _meet(one: tuple[Phrase, ...], other: tuple[Phrase, ...], loosely: bool = Fa
     return any(within(a, b) or within(b, a) for a in one for b in other)
 
 
+@functools.lru_cache(maxsize=20_000)
 def within(short: Phrase, long: Phrase) -> bool:
     """ "Blood pressure" is within "diastolic BP", and "statin" within "atorvastatin therapy"."""
     wanted = [term for term in short if term not in GENERIC]
     initials = "".join(term[0] for term in short)
-    if any(len(term) > 1 and term in (initials, initials[-3:], initials[-2:]) for term in long):
+    if any(len(term) > 1 and term in (initials, initials[-3:]) for term in long):
         return True
     spelt = "".join(term[0] for term in long)
     return all(

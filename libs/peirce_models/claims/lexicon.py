@@ -73,7 +73,7 @@ _SIGNS: dict[Sign, str] = {
     "link": """associate association correlate relate relationship link predict predictor
         predictive influence affect effect impact cause induce lead led contribute role alter
         change modulate modify differ difference depend predispose unchanged unaffected unaltered
-        unrelated ineffective prognostic determinant responsible""",
+        unrelated ineffective prognostic determinant responsible susceptibility involvement frequent""",
 }
 _SIGN_OF = {stem(word): sign for sign, words in _SIGNS.items() for word in words.split()}
 _NO_SIGN = _words(
@@ -82,6 +82,7 @@ _NO_SIGN = _words(
 )
 
 
+@functools.lru_cache(maxsize=100_000)
 def sign_of(word: str) -> Sign | None:
     """What a lower-case word says that one thing does to another."""
     if word in _NO_SIGN:
@@ -94,8 +95,8 @@ def sign_of(word: str) -> Sign | None:
 # Words that any study uses, and that show no shared subject or outcome.
 GENERIC = _stems(
     """patient subject participant individual people population group cohort study trial analysis
-    result finding data evidence level rate grade success risk incidence frequency occurrence development
-    chance likelihood odds probability treatment therapy administration intervention
+    result finding data evidence level rate grade success risk incidence frequency occurrence
+    development chance likelihood odds probability treatment therapy administration intervention
     supplementation use intake consumption dose daily oral placebo control baseline mean total
     overall independent important major strong potential possible additional addition clinical gene
     genetic factor marker found show suggest indicate observe demonstrate support provide play
@@ -161,8 +162,21 @@ def _antonyms() -> dict[str, str]:
 ANTONYMS = _antonyms()
 
 
+_RAISES = _stems("increase raise elevate boost")
+_LOWERS = _stems("decrease reduce lower diminish")
+
+
+def synonyms(one: str, other: str) -> bool:
+    """Of two lower-case words: forms of one word, or the plainest verbs of one direction."""
+    both = {stem(one), stem(other)}
+    return len(both) == 1 or both <= _RAISES or both <= _LOWERS
+
+
+@functools.lru_cache(maxsize=100_000)
 def opposites(one: str, other: str) -> bool:
     """Of two lower-case words."""
+    if {stem(one), stem(other)} & _RAISES and {stem(one), stem(other)} & _LOWERS:
+        return True
     if (sign_of(one), sign_of(other)) in {("good", "bad"), ("bad", "good")}:
         return True
     for first, second in ((one, other), (other, one)):

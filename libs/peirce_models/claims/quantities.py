@@ -28,7 +28,7 @@ _NUMBER = re.compile(
     rf"|(?P<words>(?:{_WORD}|a(?= (?:{_SCALE})))(?:(?:[ -]|(?<=d) and )(?:{_WORD}|{_SCALE}))*)\b)",
     re.I,
 )
-_START = re.compile(r"(?<![\w.^/-])(?=[\w.-])")
+_START = re.compile(r"(?<![\w.^/*:-])(?=[\w.-])")
 _RANGE = re.compile(r" ?- ?| to | and ")
 # In "type 2" and "Drug 17" the number names a thing and measures nothing.
 _LABEL = re.compile(
@@ -38,7 +38,7 @@ _LABEL = re.compile(
     r"|\A(?!About|Around|Only|Over|Under|At|In|After|The|Some|Nearly|Give|Use|Take)[A-Z]\w{2,}) \Z"
 )
 _STATISTICS = re.compile(
-    r"\s*[(\[][^()\[\]]*(?:\b[pPn] ?[<=>≤]|\b(?:CI|OR|HR|RR)\b|confidence interval)[^()\[\]]*[)\]]"
+    r"\s*[(\[][^()\[\]]*(?:\b[pPn] ?[<=>≤]|\b(?:CI|OR|HR|RR)\b|confidence interval|(?:hazard|odds|risk) ratio)[^()\[\]]*[)\]]"
     r"|\s*\[\d[\d\s,;-]*\]"
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

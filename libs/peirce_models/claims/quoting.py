@@ -45,6 +45,12 @@ _RIVAL = re.compile(
 )
 _CORRESPONDENCE = re.compile(r"\W*(?:letter|response|reply|comment|re:)", re.I)
 _LEANS_ON_OTHERS = re.compile(r"(?:it(?! is \w+ (?:\w+ )?that)|they|such|as a result)\b", re.I)
+_PRONOUN = re.compile(r"(?:It(?! is \w+ (?:\w+ )?that)|They) ")
+_CONTINUED = re.compile(r"\. (?:It|They) ")
+_ESTIMATE = re.compile(
+    r" by (?:about |nearly |almost )?(?:[-−]?\d|an? (?:half|third|quarter|fifth))|: | [(\[][^)\]]*\d[.%]"
+)
+_QUALIFIES = re.compile(r"\b(?:but|not|no|only|except|whereas|although|however|while|than)\b")
 _POINTS_BACK = re.compile(r"(?:this|these|that|those|both|the (?:latter|former))\b", re.I)
 _CONCLUDES = re.compile(r"conclusions?|in (?:conclusion|summary)|we conclude", re.I)
 _LABEL = re.compile(r"(?:CONCLUSIONS?|RESULTS)(?=[A-Z])|(?:Conclusions?|Results)[-:]? (?=[A-Z])")
@@ -63,7 +69,8 @@ _MECHANISM = re.compile(
 class Candidate:
     """`glossed` adds the topic's own words after the source's names for them.
 
-    A `spare` one is a detail of an abstract, taken only if its conclusion is off the topic.
+    A `spare` one is a detail of an abstract, taken only if its conclusion is off the topic. One
+    that is `alone` is all of its source, and `asked` means that the topic is a question.
     """
 
     quote: Quote
@@ -73,6 +80,8 @@ class Candidate:
     concludes: bool
     in_paper: bool
     spare: bool
+    alone: bool
+    asked: bool
 
 
 def candidates(topic: str, document: Document) -> list[Candidate]:
@@ -85,6 +94,7 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
     # The glossary finds other names for the subject of a statement.
     statements = [f"{name} improves it" for name in about.names[:4] if paper]
     glossary = sorted({pair for one in statements for pair in learn(one, [document.text])})
+    alone, asked = len(spans) == 1, about.outcome is not None
     found = []
     closing = False
     for start, end, fragment in spans:
@@ -96,7 +106,7 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
         if label := _LABEL.match(sentence):
             start, sentence = start + label.end(), sentence[label.end() :]
         claim = without_lead_in(sentence)
-        if not _stands_alone(claim, alone=len(spans) == 1):
+        if not _stands_alone(claim, alone=alone) or (not paper and _CONTINUED.search(claim)):
             continue
         if paper and not _is_finding(claim, fragment, concludes):
             continue
@@ -111,7 +121,8 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
             continue
         quote = document.quote(start, end)
         spare = detail and document.extent != "full"
-        found.append(Candidate(quote, _capitalised(claim), text, shared, concludes, paper, spare))
+        flags = concludes, paper, spare, alone, asked
+        found.append(Candidate(quote, _capitalised(claim), text, shared, *flags))
     kept = [one for one in found if one.coverage or not paper]
     return sorted(kept, key=lambda one: (-one.coverage, one.quote.start))[:_SHORTLIST]
 
@@ -120,10 +131,19 @@ def chosen(
     found: Sequence[Candidate], cosines: Sequence[float], most: int, relevance: float
 ) -> list[Statement]:
     """The best, in the source's order. A paper's finding that is said again is taken once."""
+    both = list(zip(found, cosines, strict=True))
+    # What an on-topic sentence speaks of is on the topic too, as a term that it defines is.
+    near = [wording(one.claim).terms for one, cosine in both if _on_topic(one, cosine, relevance)]
+
+    def explains(one: Candidate, cosine: float) -> bool:
+        subject = wording(one.claim).subject
+        mentioned = bool(subject) and any(subject <= terms for terms in near)
+        return not one.in_paper and mentioned and cosine >= relevance / 3
+
     scored = [
         (cosine + 0.3 * one.coverage + 0.25 * one.concludes - 0.05 * _figures(one), one)
-        for one, cosine in zip(found, cosines, strict=True)
-        if _on_topic(one, cosine, relevance)
+        for one, cosine in both
+        if _on_topic(one, cosine, relevance) or explains(one, cosine)
     ]
     if any(not one.spare for _, one in scored):
         scored = [pair for pair in scored if not pair[1].spare]
@@ -156,8 +176,12 @@ def _sentences(document: Document) -> Iterator[tuple[int, int, Fragment]]:
             and fragment.role != "table"
             and (fragment.role != "title" or states)
         ):
+            before = None
             for start, end in sentence_spans(document.text, fragment.start, fragment.end):
-                yield start, end, fragment
+                # "It did no good" says something only together with the sentence before.
+                continues = _PRONOUN.match(document.text, start)
+                yield before if continues and before is not None else start, end, fragment
+                before = start
 
 
 def _has_verb(text: str) -> bool:
@@ -168,7 +192,10 @@ def _has_verb(text: str) -> bool:
 
 def _stands_alone(claim: str, *, alone: bool) -> bool:
     """A source of one sentence was cut out by its user, who meant it to be read."""
-    if len(claim.split()) < 3 or _NO_FINDING.search(claim) or len(claim) > _LONGEST * (1 + alone):
+    reports = alone and not claim.endswith("?") and any(f.null for f in findings(claim))
+    if len(claim.split()) < 3 or len(claim) > _LONGEST * (1 + alone):
+        return False
+    if _NO_FINDING.search(claim) and not reports:
         return False
     leans = _LEANS_ON_OTHERS.match(claim) or _POINTS_BACK.match(claim)
     return alone or (not leans and (claim.rstrip("\"”')").endswith((".", "!")) or _has_verb(claim)))
@@ -182,9 +209,10 @@ def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
 
 
 def _is_main_result(claim: str, fragment: Fragment, document: Document) -> bool:
-    """Tested, in the abstract if there is one, and no difference between groups at the start."""
+    """Tested and in the abstract, if there is one, and no difference between groups at the start."""
     prominent = fragment.in_abstract or not document.abstract
-    return prominent and bool(_MEASURED.search(claim)) and not _AT_THE_START.search(claim)
+    tested = bool(_MEASURED.search(claim)) or not document.abstract
+    return prominent and tested and not _AT_THE_START.search(claim)
 
 
 def _on_topic(one: Candidate, cosine: float, relevance: float) -> bool:
@@ -210,12 +238,27 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
 def _statement(one: Candidate) -> Statement:
     plain = CONCLUDED if one.concludes or not one.in_paper else REPORTED
     return Statement(
-        claim=one.claim,
-        claim_type="applied" if one.in_paper else claim_type(one.claim),
+        claim=_without_estimate(one.claim) if one.in_paper else one.claim,
+        claim_type="applied"
+        if one.in_paper or (one.alone and one.asked)
+        else claim_type(one.claim),
         confidence=HEDGED if _HEDGE.search(one.claim) else plain,
         quote=one.quote,
+        reported=one.in_paper,
+        whole_source=one.alone,
         context="; ".join(conditions(one.claim, None)) or None,
     )
+
+
+def _without_estimate(claim: str) -> str:
+    """The sentence up to the size of its effect, so that two studies can be seen to agree."""
+    cut = _ESTIMATE.search(claim)
+    if cut is None or _QUALIFIES.search(claim, cut.start()):
+        return claim
+    start, whole = findings(claim[: cut.start()]), findings(claim)
+    complete = start and start[-1].right and _has_verb(claim[: cut.start()])
+    same = [(f.null, f.sign) for f in start] == [(f.null, f.sign) for f in whole]
+    return claim[: cut.start()] if complete and same else claim
 
 
 def _capitalised(claim: str) -> str:

@@ -5,14 +5,15 @@ import re
 from dataclasses import dataclass
 
 from peirce_models.claims.conditions import condition_spans
-from peirce_models.claims.findings import Finding, Phrase, is_any_outcome, phrases, within
-from peirce_models.claims.lexicon import AUXILIARIES, GENERIC, VAGUE, sign_of
+from peirce_models.claims.findings import Finding, Phrase, findings, is_any_outcome, phrases, within
+from peirce_models.claims.lexicon import AUXILIARIES, GENERIC, VAGUE, Sign, sign_of
 from peirce_models.claims.quantities import plain
-from peirce_models.claims.wording import tokens
+from peirce_models.claims.wording import tokens, wording
 
 _SETTING = re.compile(r"^(?:in|among|for) [^,]*(?:,[^,]*)??, ?(?=(?:do|does|is|are|can)\b)", re.I)
 _COMPARATOR = re.compile(r",? \b(?:compared (?:to|with)|versus|vs|than)\b[^,]*(?:,|$)", re.I)
 _NOUN = re.compile(r"\w*(?:tion|ment|ship|role|effect)s?\b|\w+(?<!ed) (?:of|on|in|for)\b")
+_HARMS = re.compile(r"\b(?:advers|side|safe|complic|toxic)", re.I)
 _FEWEST_WORDS = 4
 
 
@@ -51,6 +52,20 @@ class Topic:
             for other in said
         )
 
+    def answer_of(self, claim: str, *, given: bool) -> set[tuple[bool, Sign]]:
+        """Whether the claim denies the effect that the topic asks about, with its direction.
+
+        A claim that was `given` as an answer is one, even if it has other words for the outcome.
+        """
+        own = findings(claim)
+        if not _HARMS.search(" ".join(self.names)):
+            # "It works, with no adverse events" does not say that it does nothing.
+            own = own[:1] + tuple(one for one in own[1:] if not _HARMS.search(_words(one)))
+        answers = {(one.null, one.sign) for one in own if self.answered_by(one)}
+        if answers or not given or self.outcome is None:
+            return answers
+        return {(own[0].null, own[0].sign) if own else (wording(claim).negated, "link")}
+
 
 @functools.lru_cache(maxsize=4096)
 def read_topic(topic: str) -> Topic:
@@ -68,9 +83,14 @@ def read_topic(topic: str) -> Topic:
     )
     verb = next(verbs, None) if len(topic.split()) >= _FEWEST_WORDS else None
     outcome = None if verb is None else phrases(words[verb:])
-    if outcome and all(map(is_any_outcome, outcome)):
+    yes_or_no = outcome is None and "".join(words[:1]) in AUXILIARIES
+    if yes_or_no or (outcome and all(map(is_any_outcome, outcome))):
         outcome = ()
     return Topic(_names(text), outcome)
+
+
+def _words(finding: Finding) -> str:
+    return " ".join(term for phrase in finding.left + finding.right for term in phrase)
 
 
 def _has_verb(text: str) -> bool:

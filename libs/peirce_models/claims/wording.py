@@ -86,7 +86,15 @@ def wording(claim: str) -> Wording:
         masked = pattern.sub(bound, masked)
     core = masked
     for start, end in reversed(condition_spans(masked)):
-        if NUMBER not in masked[start:end] and not masked.startswith(("for", "with"), start):
+        # What would be left of a short claim may have lost its verb to the phrase.
+        leaves_enough = len(_telling(tokens(core[:start] + core[end:]))) > 2 or masked[end:].strip(
+            ". "
+        )
+        if (
+            (leaves_enough or _has_verb(masked[:start]))
+            and NUMBER not in masked[start:end]
+            and not masked.startswith(("for", "with"), start)
+        ):
             core = core[:start] + core[end:]
     every, central = tokens(masked), tokens(core)
     denials = [w for w in central if w in NEGATIONS and w != "nor"]
@@ -136,6 +144,10 @@ def reversed_direction(claim: Wording) -> str | None:
         return None
     last = next((m for m in reversed(turned) if m[0].endswith("s") and sign_of(m[0])), turned[-1])
     return claim.text[: last.start()] + ANTONYMS[last[0].lower()] + claim.text[last.end() :]
+
+
+def _has_verb(text: str) -> bool:
+    return any(word in AUXILIARIES or sign_of(word) for word in tokens(text))
 
 
 def _telling(words: list[str]) -> tuple[str, ...]:
