@@ -147,3 +147,9 @@ def test_a_real_review_is_not_joined_across_its_missing_pages(shared):
     assert "included all mas" not in doc.text
     assert "missing" in doc.warnings[0]
     assert not [s for s in evidence(doc) if "Page " in s or "Warkentin" in s]
+
+
+def test_a_page_whose_data_is_corrupt_is_named():
+    before, _, after = pdf(LEFT, RIGHT).rpartition(b"<< /Length")
+    doc = document(before + b"<< /Filter /FlateDecode /Length" + after)
+    assert doc.warnings == ("page 2: damaged, so text may be missing",)

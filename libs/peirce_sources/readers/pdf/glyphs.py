@@ -2,6 +2,7 @@
 
 import io
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from pdfminer.pdffont import PDFFont, PDFSimpleFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import resolve1
+from pdfminer.pdftypes import PDFStream, resolve1
 from pdfminer.utils import Matrix, apply_matrix_rect, decode_text
 
 from peirce_sources import limits
@@ -75,12 +76,26 @@ def sheets(document: PDFDocument) -> Iterator[Sheet]:
     for number, page in enumerate(pages, 1):
         collector = _Collector(fonts, Sheet(number))
         try:
+            collector.sheet.damaged = any(_is_corrupt(resolve1(part)) for part in page.contents)
             PDFPageInterpreter(fonts, collector).process_page(page)
         except MemoryError:
             raise
         except Exception:  # One broken page must not cost the others. The source is flagged.
             collector.sheet.damaged = True
         yield collector.finished()
+
+
+def _is_corrupt(stream: object) -> bool:
+    """pdfminer reads what it can of a broken stream, and says nothing."""
+    if not isinstance(stream, PDFStream) or stream.decipher or not stream.rawdata:
+        return False
+    if [getattr(name, "name", "") for name, _ in stream.get_filters()] != ["FlateDecode"]:
+        return False
+    try:
+        zlib.decompressobj().decompress(stream.rawdata, limits.MAX_FILE_BYTES)
+    except zlib.error:
+        return True
+    return False
 
 
 class _Fonts(PDFResourceManager):

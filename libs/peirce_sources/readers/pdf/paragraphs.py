@@ -105,7 +105,8 @@ def paragraphs_of(box: Box, page: int, joiner: Joiner) -> Iterator[Paragraph]:
     held = Paragraph(box.lines[0].text, page, box.lines[0].styles.copy())
     for last, line in pairwise(box.lines):
         # Extra space above a capital starts the next item of a list, which has no full stops.
-        spaced = last.baseline - line.baseline > 1.2 * leading and line.text[:1].isupper()
+        extra = 1.1 if right - last.right > 8 * last.size else 1.2
+        spaced = last.baseline - line.baseline > extra * leading and line.text[:1].isupper()
         if _breaks(held, last, line, right) or (spaced and not _UNFINISHED.search(last.text)):
             yield held
             held = Paragraph(line.text, page, line.styles.copy())
