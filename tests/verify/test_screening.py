@@ -24,7 +24,7 @@ async def test_every_relevant_source_is_judged_and_the_rest_are_screened_out(cli
 
 
 async def test_a_large_library_is_embedded_only_as_deep_as_it_is_relevant(client, engine):
-    settings = {**NO_GRAPH, "small_library": 10, "shortlist": 5, "min_relevance_large": 0.4}
+    settings = {**NO_GRAPH, "small_library": 10, "shortlist": 5, "min_relevance_large": 0.35}
     result = await client.verify(HYPOTHESIS, library(12, 120), settings=settings)
     assert votes(result) == ("supported", 12, 0)
     assert len(engine.embedded) < 60

@@ -34,13 +34,13 @@ class ScreenSettings(Settings):
         500, ge=0, description="Up to this many sources, every one is embedded."
     )
     shortlist: int = Field(
-        100, ge=1, description="In a larger library, the BM25 matches that are embedded at first."
+        50, ge=1, description="In a larger library, the BM25 matches that are embedded at first."
     )
     min_relevance: float = Field(
-        0.4, ge=-1, le=1, description="In a small library, a source this similar is judged."
+        0.35, ge=-1, le=1, description="In a small library, a source this similar is judged."
     )
     min_relevance_large: float = Field(
-        0.55, ge=-1, le=1, description="The same in a larger one, where chance matches abound."
+        0.5, ge=-1, le=1, description="The same in a larger one, where chance matches abound."
     )
 
 
