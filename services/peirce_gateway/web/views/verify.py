@@ -64,9 +64,7 @@ def fates(scene: Scene[VerifyResult]) -> dict[str, Fate]:
         label, tone = (
             (row.stance, row.stance) if row.counted else (parts.words(row.outcome), "quiet")
         )
-        reason = row.reason or (
-            "corrected" if row.correction else ", ".join(verify_words.facts(row))
-        )
+        reason = row.reason or ("corrected" if row.correction else ", ".join(_facts(row)))
         # Thousands of rows have a fate, and only those on the page need a button.
         return Fate(label, tone, reason, lambda: _corrector(scene, row))
 
@@ -114,8 +112,12 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
         passages[:1],
         row.explanation and h.p(".muted.small")[row.explanation],
         passages[1:] and parts.more(scene, "More from this source", passages[1:]),
-        h.footer(".spread")[h.span[dotted(*verify_words.facts(row))], _corrector(scene, row)],
+        h.footer(".spread")[h.span[dotted(*_facts(row))], _corrector(scene, row)],
     ]
+
+
+def _facts(row: Evidence) -> list[str]:
+    return [fact.removeprefix("finding: ") for fact in verify_words.facts(row)]
 
 
 def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
@@ -130,4 +132,4 @@ def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
         data_stance=row.stance,
         data_title=title,
         aria_label=f"Correct the stance of {parts.short(title, 60)}",
-    )["Correct the stance"]
+    )["Correct stance"]
