@@ -1,6 +1,7 @@
 """What screening keeps of SciFact's evidence, and what a run over the whole corpus costs.
 
-SciFact is by Wadden et al. (2020), who labelled it. Times are CPU seconds.
+SciFact is by Wadden et al. (2020) and ManCon by Alamri and Stevenson (2016), who labelled them.
+Times are CPU seconds.
 """
 
 import argparse
@@ -22,10 +23,11 @@ from peirce_contracts.settings.verify import ScreenSettings
 from peirce_models.retrieval import Retrieved
 from peirce_runtime.files import StoreContext
 from peirce_runtime.system import embedded
+from peirce_sources.building import build_document
 from peirce_sources.reading import read_bytes
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/scifact"
-PARTS = ("recall", "cost", "scale")
+PARTS = ("recall", "library", "cost", "scale")
 COMMAND = (sys.executable, "-c", "from peirce_gateway.cli import main; main()")
 
 
@@ -94,6 +96,25 @@ async def recall(arguments, home):
     share = statistics.mean(found)
     shown = f"{share:.3f} ({sum(found)} of {len(found)}, {len(asked)} claims), at least 0.94"
     return check(f"Evidence kept, {arguments.split}", shown, share >= 0.94)
+
+
+async def library(arguments, home):
+    """ManCon's findings as one library, in which each question has many relevant sources."""
+    lines = (arguments.data.parent / "mancon/questions.jsonl").read_text().splitlines()
+    questions, rules = [json.loads(line) for line in lines], ScreenSettings()
+    relevant = [
+        [build_document(claim["pmid"], abstract=claim["text"]) for claim in question["claims"]]
+        for question in questions
+    ]
+    documents = list({document.id: document for own in relevant for document in own}.values())
+    request = ranking_request(documents, [question["hypothesis"] for question in questions], rules)
+    async with embedded(home) as system:
+        rankings = (await request.perform(StoreContext(system.journal))).read(Retrieved).rankings
+    kept = [{hit.id for hit in likely(hits, len(documents), rules)} for hits in rankings]
+    found = [d.id in ids for own, ids in zip(relevant, kept, strict=True) for d in own]
+    judged = statistics.mean(map(len, kept))
+    print(f"ManCon: {sum(found)} of {len(found)} relevant sources kept; mean judged {judged:.0f}")
+    return True
 
 
 async def judging_seconds(documents, hypotheses):
@@ -166,7 +187,7 @@ async def main():
             f"There is no corpus.jsonl in {arguments.data}. Name SciFact's folder with --data."
         )
     # Recall comes last: a child's peak memory starts from that of the process that made it.
-    parts = {"scale": scale, "cost": cost, "recall": recall}
+    parts = {"scale": scale, "cost": cost, "library": library, "recall": recall}
     with tempfile.TemporaryDirectory() as home:
         chosen = [part for name, part in parts.items() if name in (arguments.only or PARTS)]
         met = [await part(arguments, Path(home)) for part in chosen]

@@ -11,6 +11,7 @@ from peirce_contracts.events.verify import EdgeCorrected, GivenStance, StanceCor
 from peirce_contracts.results.runs import RunResult, SourceRow
 from peirce_runtime.state import State
 from peirce_views.claims import claims_and_edges
+from peirce_views.evidence import corrections
 from peirce_views.library import library
 from peirce_views.thesis_corrections import correction
 
@@ -47,8 +48,7 @@ class Correct(Core):
                 if edge is None
                 else _correct_edge(state, edge, given, note)
             )
-            earlier = state.latest(type(event)).get(event.subject())
-            if undo and (earlier is None or earlier.event.stance is None):
+            if undo and event.subject() not in _corrected(state):
                 raise UsageError(f"{event.subject()} has no correction to undo.")
             return [event]
 
@@ -65,6 +65,11 @@ def _stance(stance: str | None, undo: bool) -> GivenStance | None:
         instead = "" if stance is None else f", not {stance!r}"
         raise UsageError(f"The stance must be supports, refutes or neutral{instead}.")
     return cast(GivenStance, given)
+
+
+def _corrected(state: State) -> set[str]:
+    edges = state.latest(EdgeCorrected)
+    return {*corrections(state), *(name for name, fact in edges.items() if fact.event.stance)}
 
 
 def _correct_source(

@@ -10,7 +10,7 @@ from peirce_contracts.documents import Document
 from peirce_contracts.model import Model
 from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
 from peirce_models.local.weights import EMBEDDER
-from peirce_models.terms import terms
+from peirce_models.terms import numbered, terms
 from peirce_runtime.requests import Context, Request
 
 if TYPE_CHECKING:
@@ -128,18 +128,18 @@ def bm25(texts: Sequence[str], queries: Sequence[str]) -> list[list[float]]:
     import bm25s
 
     logging.getLogger("bm25s").setLevel(logging.WARNING)  # Its import sets DEBUG.
-    vocabulary: dict[str, int] = {}
-    rows = [[vocabulary.setdefault(t, len(vocabulary)) for t in terms(text)] for text in texts]
+    asked = sorted({term for query in queries for term in terms(query)})
+    vocabulary = {term: number for number, term in enumerate(["", *asked])}
+    rows = numbered(texts, vocabulary, other=vocabulary[""])
+    shares = [[0.0] * len(texts) for _ in queries]
+    if not any(rows):
+        return shares
     index = bm25s.BM25(k1=1.2, b=0.75)
-    if vocabulary:
-        index.index((rows, vocabulary), create_empty_token=False, show_progress=False)
-    shares = []
-    for query in queries:
-        if known := sorted({vocabulary[term] for term in terms(query) if term in vocabulary}):
-            scores = index.get_scores(known)
-            shares.append((scores / scores.max()).tolist())
-        else:
-            shares.append([0.0] * len(texts))
+    index.index((rows, vocabulary), create_empty_token=False, show_progress=False)
+    for place, query in enumerate(queries):
+        if numbers := sorted({vocabulary[term] for term in terms(query)}):
+            scores = index.get_scores(numbers)
+            shares[place] = (scores / (scores.max() or 1)).tolist()
     return shares
 
 

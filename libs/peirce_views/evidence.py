@@ -58,14 +58,24 @@ _BY_STATUS: Mapping[str, NoVote] = {
 _ORDER = ("counted", "no_vote", "failed", "pending", "duplicate", "screened_out")
 
 
+def corrections(state: State) -> dict[str, Fact[StanceCorrected]]:
+    """Those in force. One follows its paper when a fuller copy comes to stand for it."""
+    copies = library(state).copies
+    latest = {
+        copies[fact.event.source_id][0]: fact
+        for fact in state.all(StanceCorrected)
+        if fact.event.source_id in copies
+    }
+    return {source: fact for source, fact in latest.items() if fact.event.stance}
+
+
 def judgements(state: State) -> dict[str, SourceJudged]:
     """Those of the sources that are shortlisted now, or that a person has corrected."""
-    kept, known = shortlisted(state), library(state).known
-    corrected = {s for s, fact in state.latest(StanceCorrected).items() if fact.event.stance}
+    kept, corrected = shortlisted(state), corrections(state)
     return {
         source: fact.event
         for source, fact in sorted(state.latest(SourceJudged).items())
-        if source in kept or (source in corrected and source in known)
+        if source in kept or source in corrected
     }
 
 
@@ -87,7 +97,7 @@ def correction(
 def ballots(state: State) -> dict[str, Ballot]:
     """One for each usable source that has been judged or corrected."""
     judged, usable = judgements(state), library(state).usable
-    given = {s: f.event.stance for s, f in state.latest(StanceCorrected).items() if f.event.stance}
+    given = {source: fact.event.stance for source, fact in corrections(state).items()}
     return {
         source: _ballot(usable[source], judged.get(source), given.get(source))
         for source in sorted({*judged, *given})
@@ -124,7 +134,7 @@ def design_of(document: Document, judged: Design | None) -> Design:
 def evidence(state: State) -> list[Evidence]:
     cast, judged, kept = ballots(state), judgements(state), shortlisted(state)
     reasons = count(cast.values(), state.settings(JudgeSettings).min_confidence)
-    screened = state.last(SourcesScreened)
+    screened, corrected = state.last(SourcesScreened), corrections(state)
     rows: dict[str, Evidence] = {}
     # Copies of one text share an id, and the row is that of the copy which was kept.
     for row in sorted(library(state).rows, key=lambda row: row.status == "duplicate"):
@@ -138,17 +148,21 @@ def evidence(state: State) -> list[Evidence]:
         else:
             seen = screened is not None and screened.seq > source.seq
             code = "screened_out" if seen and row.id not in kept else "pending"
-        rows[row.id] = _row(state, row, code, judged.get(row.id))
+        rows[row.id] = _row(state, row, code, judged.get(row.id), corrected.get(row.id))
     return sorted(rows.values(), key=_place)
 
 
 def _row(
-    state: State, row: SourceRow, code: NoVote | None, judged: SourceJudged | None
+    state: State,
+    row: SourceRow,
+    code: NoVote | None,
+    judged: SourceJudged | None,
+    given: Fact[StanceCorrected] | None,
 ) -> Evidence:
     source, screened = library(state).known.get(row.id), state.last(SourcesScreened)
     grounds = (judged.content if judged else None) or Grounds()
     was = judged.stance if judged else "unjudged"
-    corrected = correction(state.latest(StanceCorrected).get(row.id), was) if source else None
+    corrected = correction(given, was)
     return Evidence(
         source_id=row.id,
         stance=corrected.stance if corrected else was,

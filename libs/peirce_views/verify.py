@@ -71,7 +71,7 @@ def _warnings(state: State, rows: Sequence[Evidence], edges: Sequence[Edge]) -> 
         yield f"Sources that are unjudged besides these: {len(failed) - NAMED}. See the evidence."
     if (screened := state.last(SourcesScreened)) and screened.event.over_limit:
         yield (
-            f"Relevant sources that were not judged: {screened.event.over_limit}. "
+            f"Sources that may be relevant and were not judged: {screened.event.over_limit}. "
             "Raise judge_at_most to count them."
         )
     if excerpted := sum(event.excerpted for event in judgements(state).values()):

@@ -1,23 +1,28 @@
 """Chooses the sources that reach the judge."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import failure
+from peirce_contracts.events.runs import RunResumed, failure
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.verify import SourcesScreened
 from peirce_contracts.settings.verify import ScreenSettings
+from peirce_models.local.language import is_english
 from peirce_models.retrieval import Hit, Retrieve, Retrieved
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_views.screening import candidates
 
+_OPENING = 600
+
 
 def after_new_sources(state: State) -> Iterable[tuple[str, int]]:
-    latest = state.last(SourceRead)
-    return [("run", latest.seq)] if latest else []
+    """And after a resume, since a screening that failed must not pass for an empty one."""
+    read, resumed = state.last(SourceRead), state.last(RunResumed)
+    return [("run", max(read.seq, resumed.seq if resumed else 0))] if read else []
 
 
 def rank(state: State, task: Task) -> Retrieve | None:
@@ -46,14 +51,19 @@ def likely(ranking: Sequence[Hit], sources: int, rules: ScreenSettings) -> list[
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
-        cause = f"The sources could not be screened: {reply.failure.message}. Start the job again."
+        cause = f"The sources could not be screened: {reply.failure.message}."
         return [failure(reply.failure.code, cause)]
     if reply.value is None:
         return [SourcesScreened()]
-    rules = state.settings(ScreenSettings)
-    hits = likely(reply.read(Retrieved).rankings[0], len(candidates(state)), rules)
-    kept = {hit.id: hit.similarity for hit in hits[: rules.judge_at_most]}
-    return [SourcesScreened(kept=kept, over_limit=len(hits) - len(kept))]
+    sources, rules = candidates(state), state.settings(ScreenSettings)
+    hits = likely(reply.read(Retrieved).rankings[0], len(sources), rules)
+    wanted: dict[str, float | None] = {hit.id: hit.similarity for hit in hits}
+    # A low rank says nothing about another language. The judge reads such a source, or flags it.
+    for key in sorted(sources.keys() - wanted.keys()):
+        if not is_english(sources[key].document.text[:_OPENING]):
+            wanted[key] = None
+    kept = dict(islice(wanted.items(), rules.judge_at_most))
+    return [SourcesScreened(kept=kept, over_limit=len(wanted) - len(kept))]
 
 
 SCREEN = Stage(

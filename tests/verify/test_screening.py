@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from peirce import Upload, UsageError
 from peirce_models.retrieval import Entry, bm25
-from peirce_models.terms import terms
+from peirce_models.terms import numbered, terms
 from peirce_sources.building import Block, build_document
 from tests.verify.scripted import HYPOTHESIS, paper, papers, rows, unrelated, votes
 
@@ -37,6 +37,21 @@ async def test_the_limit_on_judged_sources_is_never_silent(client):
     assert any("not judged: 2" in warning for warning in result.warnings)
 
 
+async def test_another_language_is_never_screened_out(client):
+    german = {"id": "de", "abstract": "Der Blutdruck wurde bei den Patienten nicht illegible."}
+    sources = [library(2, 5), papers(german, name="de.jsonl")]
+    result = await client.verify(HYPOTHESIS, sources, settings=NO_GRAPH)
+    assert rows(result)["de"].reason == "unjudged: it is not in English"
+
+
+async def test_a_screening_that_broke_fails_the_run_and_is_redone_on_resume(client, engine):
+    working, engine.embed = engine.embed, None
+    broken = await client.verify(HYPOTHESIS, library(2, 5), settings=NO_GRAPH)
+    assert (broken.status, broken.flow.pending) == ("failed", 7)
+    engine.embed = working
+    assert votes(await client.resume(broken.run_id)) == ("supported", 2, 0)
+
+
 async def test_a_second_hypothesis_rereads_and_embeds_no_source(client, engine):
     await client.verify(HYPOTHESIS, library(3, 5), settings=NO_GRAPH)
     engine.calls.clear()
@@ -62,6 +77,12 @@ def test_a_reference_list_is_not_searched():
 def test_terms_match_across_spellings():
     assert set(terms("DPP-4 inhibitors")) <= set(terms("the DPP4 inhibitor"))
     assert terms("TGF-β") == terms("TGF beta")
+
+
+@given(st.lists(st.sampled_from(["Lowered", "lowers", "the", "DPP4", "4", "β", "ice", "loss"])))
+def test_stemming_only_likely_words_loses_no_match(words):
+    text, numbers = " ".join(words), {"lower": 1, "dpp": 2, "beta": 3}
+    assert numbered([text], numbers, 0) == [[numbers.get(term, 0) for term in terms(text)]]
 
 
 @given(st.lists(st.text(max_size=30), max_size=5), st.text(max_size=20))

@@ -73,6 +73,17 @@ async def test_a_correction_changes_the_verdict_and_says_who_made_it(client, eng
     assert (await client.replay(opposed.run_id)).reproduced
 
 
+async def test_a_correction_follows_its_paper_to_a_fuller_copy(client):
+    record = {"id": "record", "title": "Zorafen lowered blood pressure", "doi": "10.1000/z1"}
+    first = await client.verify(HYPOTHESIS, papers(record))
+    await client.correct(first.run_id, "record", stance="refutes", reason="I read the paper")
+    fuller = paper("full", title=record["title"], doi=record["doi"])
+    result = await client.add(first.run_id, papers(fuller, name="more.jsonl"))
+    assert votes(result) == ("refuted", 0, 1)
+    assert rows(result)["full"].correction.reason == "I read the paper"
+    assert rows(result)["record"].outcome == "duplicate"
+
+
 async def test_a_person_can_count_a_source_that_was_screened_out(client, opposed):
     missed = next(row for row in opposed.evidence if row.outcome == "screened_out")
     result = await client.correct(opposed.run_id, missed.source_id, stance="refutes", reason="p. 4")

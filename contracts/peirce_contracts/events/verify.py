@@ -17,12 +17,13 @@ GivenStance = Literal["supports", "refutes", "neutral"]
 class SourcesScreened(Event):
     """`kept` has the similarity of each source to be judged. It is None when all of them are.
 
-    `over_limit` counts relevant sources that `judge_at_most` left out.
+    A source that is kept for not being in English has no similarity. `over_limit` counts those
+    that `judge_at_most` left out.
     """
 
     type = "peirce.sources.screened"
 
-    kept: dict[str, float] | None = None
+    kept: dict[str, float | None] | None = None
     over_limit: int = 0
 
 

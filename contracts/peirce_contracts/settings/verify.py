@@ -37,7 +37,7 @@ class ScreenSettings(Settings):
         50, ge=1, description="In a larger library, the BM25 matches that are embedded at first."
     )
     min_relevance: float = Field(
-        0.35, ge=-1, le=1, description="In a small library, a source this similar is judged."
+        0.3, ge=-1, le=1, description="In a small library, a source this similar is judged."
     )
     min_relevance_large: float = Field(
         0.5, ge=-1, le=1, description="The same in a larger one, where chance matches abound."
