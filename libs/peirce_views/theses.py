@@ -110,7 +110,7 @@ def manifest(state: State) -> Sequence[Description]:
 def descriptions(state: State) -> dict[str, Description]:
     """The manifest's entry for each source. One for the record wins over one for its file."""
     entries = {entry.source.casefold(): entry for entry in manifest(state)}
-    found = {}
+    found: dict[str, Description] = {}
     for row in library(state).rows if entries else ():
         if entry := next((entries[name] for name in names_of(row) if name in entries), None):
             found.setdefault(row.id, entry)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from peirce_challenger import relation
+from peirce_challenger import inference, relation
 from peirce_challenger.relation import Judged, Pair
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
@@ -71,7 +71,7 @@ def ask(state: State, task: Task) -> Request | None:
     found = theses(state)
     sources = tuple(sorted({found[key].source_id for keys in open_ for key in keys}))
     if _is_local(state):
-        questions = (question for pair in open_.values() for question in relation.questions(pair))
+        questions = (question for pair in open_.values() for question in inference.questions(pair))
         return Entail(pairs=tuple(dict.fromkeys(questions)), sources=sources)
     shown = (
         evidence(f"First: {pair.first}\nSecond: {pair.second}", id=f"P{number}")
@@ -147,9 +147,9 @@ def _answers(state: State, pairs: Sequence[Pair], reply: Reply) -> list[Judged]:
     if reply.failure or not pairs:
         return [UNJUDGED] * len(pairs)
     if _is_local(state):
-        asked = dict.fromkeys(question for pair in pairs for question in relation.questions(pair))
+        asked = dict.fromkeys(question for pair in pairs for question in inference.questions(pair))
         answers = dict(zip(asked, reply.read(Entailments).pairs, strict=True))
-        return [relation.by_entailment(pair, answers) for pair in pairs]
+        return [inference.by_entailment(pair, answers) for pair in pairs]
     given = {
         one.pair_id.strip().upper().lstrip("P"): one for one in reply.read(RelationsReply).pairs
     }

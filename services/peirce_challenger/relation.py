@@ -1,20 +1,11 @@
-"""How two theses relate. Words and numbers decide what they can; a model is asked the rest.
+"""How two theses relate, as far as their words and numbers decide it."""
 
-A model's "contradiction" counts only when the two claims are about the same thing: NLI also gives
-that label to "aspirin reduces strokes" beside "aspirin increases bleeding".
-"""
-
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
 from peirce_contracts.theses import Basis, Relation
 from peirce_models.claims.findings import findings
 from peirce_models.claims.lexicon import (
-    FUNCTION_WORDS,
-    MANY_VALUED,
     OPPOSED,
     opposites,
     sign_of,
@@ -23,15 +14,8 @@ from peirce_models.claims.lexicon import (
 )
 from peirce_models.claims.quantities import paired
 from peirce_models.claims.topic import read_topic
-from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific, wording
-from peirce_models.local.requests import Entailment
+from peirce_models.claims.wording import Wording, specific, wording
 
-Question = tuple[str, str]
-Answers = Mapping[Question, Entailment]
-
-LIKELY = 0.5
-SURE = 0.9
-DOUBT = 0.2
 FINDING_CONFIDENCE = 0.7
 ANSWER_CONFIDENCE = 0.6
 LONG_CLAIM = 12
@@ -102,7 +86,7 @@ def by_words(pair: Pair) -> Judged | None:
     if changed:
         return None
     if differing:
-        return Judged("contradicts", 1.0, "quantity") if _numbers_conflict(pair) else UNRELATED
+        return Judged("contradicts", 1.0, "quantity") if numbers_conflict(pair) else UNRELATED
     if denied:
         return Judged("contradicts", 1.0, "negation")
     whole = len(one.words) == len(other.words) and all(map(synonyms, one.words, other.words))
@@ -114,14 +98,14 @@ def by_findings(pair: Pair) -> Judged | None:
     """For the local engine, before NLI: findings on one question, and claims far apart."""
     one, other = pair.wordings
     own, theirs = findings(pair.first), findings(pair.second)
-    if pair.quoted and _null_against_effect(pair):
+    if pair.quoted and null_against_effect(pair):
         return (
             UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
         )
     long = pair.long
     if (pair.quoted or long) and not pair.one_source and _answer_differently(pair):
         return Judged("contradicts", ANSWER_CONFIDENCE, "finding")
-    if _opposed_effects(pair) or _null_against_effect(pair) or _may_answer_differently(pair):
+    if opposed_effects(pair) or null_against_effect(pair) or may_answer_differently(pair):
         return None
     shared = len(one.terms & other.terms)
     repeated = own and theirs and own[0].repeats(theirs[0])
@@ -134,52 +118,15 @@ def by_findings(pair: Pair) -> Judged | None:
     return UNRELATED if long and 3 * shared < max(len(one.terms), len(other.terms)) else None
 
 
-def questions(pair: Pair) -> list[Question]:
-    """Each claim against the other, then the same with a denial or a direction undone."""
-    texts = [_with_equal_numbers(pair), *_undone(pair)]
-    return [question for a, b in texts for question in ((a, b), (b, a))]
-
-
-def by_entailment(pair: Pair, answers: Answers) -> Judged:
-    one, other = pair.wordings
-    forth, back = (answers[question] for question in questions(pair)[:2])
-    weak, strong = sorted((forth.supports, back.supports))
-    refuted = min(forth.refutes, back.refutes)
-    disputed = max(forth.refutes, back.refutes)
-    alike = (weak > 2 * DOUBT and weak + strong >= 1) or (strong >= SURE and weak >= DOUBT)
-    alike = alike and disputed < LIKELY
-    implied = strong >= SURE and disputed < DOUBT
-    if pair.numbers_differ:
-        # The model saw equal numbers, so agreement means that both measure the same thing.
-        cores = specific(one.core), specific(other.core)
-        nested = (cores[0] <= cores[1] or cores[1] <= cores[0]) and disputed < LIKELY
-        same_thing = alike or strong >= LIKELY > disputed or nested
-        if same_thing and _numbers_conflict(pair):
-            return Judged("contradicts", max(strong, LIKELY), "quantity")
-    elif (alike or implied) and not _denies_an_effect_alone(pair):
-        if alike or one.terms == other.terms:
-            return Judged("same", round((weak + strong) / 2, 4), "model")
-        return Judged("entails", strong, "model", backwards=back.supports > forth.supports)
-    if (disputed >= LIKELY and _null_against_effect(pair)) or (
-        refuted >= LIKELY and _may_answer_differently(pair)
-    ):
-        return Judged("contradicts", disputed, "finding")
-    if (refuted >= LIKELY or (disputed >= SURE and refuted >= DOUBT)) and _same_thing(
-        pair, answers
-    ):
-        return Judged("contradicts", round((refuted + disputed) / 2, 4), "model")
-    return Judged("unrelated", max(forth.neutral, back.neutral, LIKELY), "model")
-
-
 def checked(pair: Pair, judged: Judged) -> Judged:
     """Whatever a language model says, a different number is never the same thing."""
     if judged.relation not in ("same", "entails") or not pair.numbers_differ:
         return judged
-    relation: Relation = "contradicts" if _numbers_conflict(pair) else "unrelated"
+    relation: Relation = "contradicts" if numbers_conflict(pair) else "unrelated"
     return Judged(relation, judged.confidence, "quantity")
 
 
-def _numbers_conflict(pair: Pair) -> bool:
+def numbers_conflict(pair: Pair) -> bool:
     """Two studies' estimates of one effect differ without contradicting each other."""
     one, other = pair.wordings
     differing = paired(one.quantities, other.quantities)[1]
@@ -216,7 +163,7 @@ def _kindred(one: str, other: str) -> bool:
     return apart and min(len(one), len(other)) > 6 and one[-4:] == other[-4:]
 
 
-def _null_against_effect(pair: Pair) -> bool:
+def null_against_effect(pair: Pair) -> bool:
     both = ((a, b) for a in findings(pair.first) for b in findings(pair.second))
     return any(a.denies(b) or b.denies(a) for a, b in both)
 
@@ -234,7 +181,7 @@ def _answer_differently(pair: Pair) -> bool:
     return denies and answers[0] != answers[1]
 
 
-def _may_answer_differently(pair: Pair) -> bool:
+def may_answer_differently(pair: Pair) -> bool:
     """One answers the topic, and the other may do so in words that only a model can match."""
     topic, claims = read_topic(pair.topic), (pair.first, pair.second)
     main = [finding for claim in claims for finding in findings(claim)[:1]]
@@ -243,84 +190,5 @@ def _may_answer_differently(pair: Pair) -> bool:
     return any(map(topic.answered_by, main)) and all(map(topic.named_in, claims))
 
 
-def _opposed_effects(pair: Pair) -> bool:
+def opposed_effects(pair: Pair) -> bool:
     return any(a.opposes(b) for a in findings(pair.first) for b in findings(pair.second))
-
-
-def _denies_an_effect_alone(pair: Pair) -> bool:
-    """ "It lowers X" entails "it does not raise X", and still is another finding."""
-    own, theirs = findings(pair.first), findings(pair.second)
-    return bool(own and theirs) and own[0].null != theirs[0].null
-
-
-def _with_equal_numbers(pair: Pair) -> Question:
-    """NLI can't convert units, so the second claim takes the first one's figures."""
-    one, other = pair.wordings
-    equal, differing = paired(one.quantities, other.quantities)
-    text = other.text
-    for own, theirs in sorted(equal + differing, key=lambda both: -both[1].start):
-        text = text[: theirs.start] + one.text[own.start : own.end] + text[theirs.end :]
-    return one.text, text
-
-
-def _undone(pair: Pair) -> list[Question]:
-    """If the claims agree once one is turned round, then as they stand they conflict."""
-    one, other = pair.wordings
-    if one.terms == other.terms or pair.long:
-        return []
-    if one.negated != other.negated:
-        return [(affirmed(one), other.text) if one.negated else (one.text, affirmed(other))]
-    turned = [(text, b.text) for a, b in ((one, other), (other, one)) if (text := _turned(a, b))]
-    return [] if one.negated else turned[:1]
-
-
-def _turned(claim: Wording, other: Wording) -> str | None:
-    signs = [{sign_of(word) for word in one.words} - {None, "link"} for one in (claim, other)]
-    turns = {"less", "inversely"} & {*claim.words, *other.words}
-    return None if signs[0] and signs[0] == signs[1] and not turns else reversed_direction(claim)
-
-
-def _same_thing(pair: Pair, answers: Answers) -> bool:
-    one, other = pair.wordings
-    if any(answers[question].supports >= LIKELY for question in questions(pair)[2:]):
-        return True
-    if _opposed_effects(pair):
-        return True
-    if pair.quoted and pair.long:
-        return False
-    left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
-    flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}
-    own, theirs = (specific(tuple(w for w in c.core if w not in flips)) for c in (one, other))
-    if _denies_an_effect_alone(pair):
-        own, theirs = (specific(tuple(w for w in c.core if not sign_of(w))) for c in (one, other))
-    if flips or one.negated != other.negated or _denies_an_effect_alone(pair):
-        if own <= theirs or theirs <= own:
-            return True
-    elif own == theirs:
-        return list(map(stem, one.core)) != list(map(stem, other.core)) and not pair.numbers_differ
-    if not one.subject or not (one.subject <= other.subject or other.subject <= one.subject):
-        return False
-    # One subject with two different properties: a conflict only if it can't have both.
-    shared = {word for word in one.core if stem(word) in map(stem, other.core)}
-    acts = all(any(map(sign_of, claim.core)) for claim in (one, other))
-    many = acts or _other_object(one, other) or any(stem(word) in MANY_VALUED for word in shared)
-    sure = min(answers[question].refutes for question in questions(pair)[:2]) >= SURE
-    return sure and not (many or pair.quoted or pair.numbers_differ)
-
-
-def _other_object(one: Wording, other: Wording) -> bool:
-    """As in "copper conducts heat" beside "copper conducts electricity"."""
-    if any(re.search(r"\b(?:is|are|was|were)\b", claim.text) for claim in (one, other)):
-        return False
-    same = len(
-        list(
-            takewhile(
-                lambda ab: stem(ab[0]) == stem(ab[1]), zip(one.core, other.core, strict=False)
-            )
-        )
-    )
-    return same > len(one.subject) and one.core[same - 1] not in FUNCTION_WORDS
-
-
-def _flipped(one: str, other: str) -> bool:
-    return opposites(one, other) or (sign_of(one), sign_of(other)) in OPPOSED

@@ -92,7 +92,7 @@ def _ranked(principles: Sequence[Composition], found: Findings) -> list[Composit
         return _RANK[one.type], -one.confidence, -found.sources(one.theses)
 
     turns: Counter[str] = Counter()
-    placed = []
+    placed: list[tuple[tuple[tuple[int, float, int], int, int], Composition]] = []
     for one in sorted(principles, key=lambda p: (strength(p), clearest(found.theses[p.states[0]]))):
         source = found.theses[one.states[0]].source_id
         placed.append(((strength(one), turns[source], len(placed)), one))

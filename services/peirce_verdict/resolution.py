@@ -77,10 +77,12 @@ def specificity(thesis: Thesis, opponent: Thesis) -> int:
 
     "Flow in a pipe" adds nothing to "pipe flow", and the value in dispute is no condition.
     """
-    theirs = content(f"{opponent.claim} {opponent.context or ''}")
-    disputed = quantities(plain(opponent.claim))
-    return sum(
-        not content(phrase) <= theirs
-        and not (phrase in thesis.claim and any(paired(quantities(plain(phrase)), disputed)))
-        for phrase in conditions(thesis.claim, thesis.context)
-    )
+    stated = content(" ".join(conditions(opponent.claim, opponent.context)))
+    said, disputed = stated | content(opponent.claim), quantities(plain(opponent.claim))
+
+    def adds(phrase: str) -> bool:
+        if phrase not in thesis.claim:
+            return not content(phrase) <= stated
+        return not (content(phrase) <= said or any(paired(quantities(plain(phrase)), disputed)))
+
+    return sum(map(adds, conditions(thesis.claim, thesis.context)))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peirce_challenger import relation
+from peirce_challenger import inference, relation
 from peirce_challenger.relation import Judged, Pair
 from peirce_models.claims.conditions import conditions
 from peirce_models.claims.findings import findings
@@ -72,7 +72,7 @@ def test_any_two_texts_relate_alike_in_either_order(one, other, quoted):
     pairs = [Pair(a, b, quoted, topic=one) for a, b in ((one, other), (other, one))]
     assert relation.by_words(pairs[0]) == relation.by_words(pairs[1])
     assert relation.by_findings(pairs[0]) == relation.by_findings(pairs[1])
-    assert len(relation.questions(pairs[0])) in (2, 4)
+    assert len(inference.questions(pairs[0])) in (2, 4)
 
 
 @pytest.mark.parametrize(
@@ -159,13 +159,13 @@ def test_paraphrases_opposites_and_neighbours_are_told_apart():
         ("Water boils at 100 °C.", "Water freezes at 0 °C."): "unrelated",
     }
     pairs = [Pair(*claims) for claims in cases]
-    asked = [question for pair in pairs for question in relation.questions(pair)]
+    asked = [question for pair in pairs for question in inference.questions(pair)]
     answers = dict(zip(asked, asyncio.run(entail(asked)), strict=True))
     assert {
         (pair.first, pair.second): (
             relation.by_words(pair)
             or relation.by_findings(pair)
-            or relation.by_entailment(pair, answers)
+            or inference.by_entailment(pair, answers)
         ).relation
         for pair in pairs
     } == cases

@@ -153,6 +153,12 @@ def test_each_source_weighs_once_in_a_consensus_confidence():
             {"context": "on frozen country lakes"},
             ("context_dependent", None),
         ),
+        ({"context": "smokers"}, {"context": "non-smokers"}, ("context_dependent", None)),
+        (
+            {"context": "people with boots"},
+            {"context": "young drivers"},
+            ("context_dependent", None),
+        ),
         ({"context": "on roads in winter"}, {"context": "on lakes"}, ("specificity", "T01")),
     ],
 )

@@ -83,7 +83,7 @@ async def test_an_erased_source_of_a_table_leaves_no_word(client, home):
     assert said(after) == [("extension", YES)]
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert b"quokka" not in stored and b"Zanzibar" not in stored
-    assert (await client.replay(before.run_id)).intact
+    assert await replays(client, before.run_id)
     for seq in range(1, after.seq + 1):
         assert "quokka" not in (await client.show(before.run_id, at=seq)).model_dump_json()
 

@@ -22,7 +22,8 @@ _IDIOM = re.compile(
     r"in (?:conclusion|summary|addition|contrast|fact|general|particular|terms|part|turn|order"
     r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
     r"|in (?:\w+ing (?:\w+ful|the|an?)\b|the absence|the (?:\S+ ){1,3}(?:groups?|arms?|cohort)\b)"
-    r"|in [\d.]+ ?%|on (?:average|placebo|the (?:other|contrary|basis))|for (?:example|instance|the first time)",
+    r"|in [\d.]+ ?%|on (?:average|placebo|the (?:other|contrary|basis))"
+    r"|for (?:example|instance|the first time)",
     re.I,
 )
 _PEOPLE = re.compile(
@@ -71,14 +72,16 @@ def conditions(claim: str, context: str | None) -> list[str]:
 
 
 def content(text: str) -> frozenset[str]:
-    words = re.findall(r"[^\W_]+", text.lower())
+    words = re.findall(r"[^\W_]+", text.lower().replace("non-", "non"))
     return frozenset(stem(word) for word in words if word not in FUNCTION_WORDS)
 
 
 def _parts(context: str) -> list[str]:
     parts = []
     for piece in re.split(r"[;\n]|,(?!\d)| and (?!\d)", context):
-        cuts = [0, *(start for start, _ in condition_spans(piece)), len(piece)]
+        # "Patients with asthma" is one condition, as "healthy adults" is.
+        starts = (s for s, _ in condition_spans(piece) if not piece.startswith(("with", "for"), s))
+        cuts = [0, *starts, len(piece)]
         parts += [piece[a:b].strip(" .") for a, b in pairwise(cuts)]
     return parts
 

@@ -57,7 +57,7 @@ FUNCTION_WORDS = (
         when while whereas although though if unless during under over above below before after
         through via against respectively into which who whom whose we our they them such so very
         more less most least only all each other either per up down versus vs compared regard
-        respect terms however upon here thus therefore because due using used use"""
+        respect terms however upon outside here thus therefore because due using used use"""
     )
 )
 
@@ -73,7 +73,8 @@ _SIGNS: dict[Sign, str] = {
     "link": """associate association correlate relate relationship link predict predictor
         predictive influence affect effect impact cause induce lead led contribute role alter
         change modulate modify differ difference depend predispose unchanged unaffected unaltered
-        unrelated ineffective prognostic determinant responsible susceptibility involvement frequent""",
+        unrelated ineffective prognostic determinant responsible susceptibility involvement
+        frequent""",
 }
 _SIGN_OF = {stem(word): sign for sign, words in _SIGNS.items() for word in words.split()}
 _NO_SIGN = _words(

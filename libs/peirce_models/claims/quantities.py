@@ -38,7 +38,8 @@ _LABEL = re.compile(
     r"|\A(?!About|Around|Only|Over|Under|At|In|After|The|Some|Nearly|Give|Use|Take)[A-Z]\w{2,}) \Z"
 )
 _STATISTICS = re.compile(
-    r"\s*[(\[][^()\[\]]*(?:\b[pPn] ?[<=>≤]|\b(?:CI|OR|HR|RR)\b|confidence interval|(?:hazard|odds|risk) ratio)[^()\[\]]*[)\]]"
+    r"\s*[(\[][^()\[\]]*(?:\b[pPn] ?[<=>≤]|\b(?:CI|OR|HR|RR)\b|confidence interval"
+    r"|(?:hazard|odds|risk) ratio)[^()\[\]]*[)\]]"
     r"|\s*\[\d[\d\s,;-]*\]"
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

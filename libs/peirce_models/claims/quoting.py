@@ -48,7 +48,8 @@ _LEANS_ON_OTHERS = re.compile(r"(?:it(?! is \w+ (?:\w+ )?that)|they|such|as a re
 _PRONOUN = re.compile(r"(?:It(?! is \w+ (?:\w+ )?that)|They) ")
 _CONTINUED = re.compile(r"\. (?:It|They) ")
 _ESTIMATE = re.compile(
-    r" by (?:about |nearly |almost )?(?:[-−]?\d|an? (?:half|third|quarter|fifth))|: | [(\[][^)\]]*\d[.%]"
+    r" by (?:about |nearly |almost )?(?:[-−]?\d|an? (?:half|third|quarter|fifth))"
+    r"|: | [(\[][^)\]]*\d[.%]"
 )
 _QUALIFIES = re.compile(r"\b(?:but|not|no|only|except|whereas|although|however|while|than)\b")
 _POINTS_BACK = re.compile(r"(?:this|these|that|those|both|the (?:latter|former))\b", re.I)
@@ -209,7 +210,7 @@ def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
 
 
 def _is_main_result(claim: str, fragment: Fragment, document: Document) -> bool:
-    """Tested and in the abstract, if there is one, and no difference between groups at the start."""
+    """Tested, in the abstract if there is one, and not about the groups at the start."""
     prominent = fragment.in_abstract or not document.abstract
     tested = bool(_MEASURED.search(claim)) or not document.abstract
     return prominent and tested and not _AT_THE_START.search(claim)
