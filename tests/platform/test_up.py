@@ -51,7 +51,6 @@ def up(tmp_path_factory):
             "PEIRCE_HOME": str(home),
             "PEIRCE_CONCURRENCY": "2",
             "PYTHONPATH": install_the_example_plugin(home),
-            "PYTHONDONTWRITEBYTECODE": "1",
         }
         command = [*SERVICE_COMMAND, "up", "--json"]
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
@@ -122,7 +121,7 @@ async def test_a_service_killed_mid_run_repeats_no_event_and_no_recorded_call(up
     times = Counter(call.prompt for call in answered)
     assert [times[call.prompt] for call in answered[:4]] == [1, 1, 2, 2]
     assert times.total() == 8
-    events = [(e.taskkey, e.type, e.subject) async for e in client.events(run)]
+    events = [(e.taskkey, e.type, str(e.data)) async for e in client.events(run)]
     assert len(events) == len(set(events))
     assert (await client.replay(run)).reproduced
 
