@@ -18,7 +18,7 @@ from tests.verify.scripted import Engine, paper, unrelated
 
 VIEWS = ("result", "graph", "sources", "sources?q=ice42", "timeline", "timeline?at={half}", "why")
 RELEVANT = 0.1
-TURNS = 3
+TURNS = 2
 
 
 def main(sizes):
@@ -41,10 +41,10 @@ def measure(server, page, size):
     settings = {"neighbours": 0}
     result = server.do(server.client.wait(server.start(inline(*records), settings=settings)))
     run = result.run_id
-    whole, data = fetched(server, f"/v1/runs/{run}")
+    whole, data = fetched(server, f"/v1/runs/{run}", turns=1)
     print(
         f"\n{size:,} sources, {result.flow.counted:,} counted, {result.seq:,} events. "
-        f"The JSON result is {len(data) / 1000:,.0f} KB and takes {whole * 1000:,.0f} ms of CPU."
+        f"The JSON result is {len(data) / 1000:,.0f} KB, in {whole * 1000:,.0f} ms of CPU."
     )
     print(f"{'view':<20}{'KB':>6}{'elements':>10}{'server ms':>11}{'of JSON':>9}{'browser ms':>12}")
     page.goto(server.url)
@@ -68,10 +68,10 @@ def measure(server, page, size):
     page.close()
 
 
-def fetched(server, path):
+def fetched(server, path, turns=TURNS):
     """The least CPU time of a few turns, and the body."""
     times = []
-    for _ in range(TURNS):
+    for _ in range(turns):
         began = time.process_time()
         data = server.http.get(path).raise_for_status().content
         times.append(time.process_time() - began)

@@ -55,7 +55,7 @@ class Core:
 
     async def show(self, run: str, at: int | None = None) -> RunResult:
         """The run's result as it stands, or as it stood at event `at`. It causes no work."""
-        return result(await self._state_at(run, at))
+        return _remembered_result(await self._state_at(run, at))
 
     async def wait(self, run: str, timeout: float | None = None) -> RunResult:
         """The result once no work is left, or as it stands after `timeout` seconds."""
@@ -132,6 +132,14 @@ class Core:
         if len(similar) == 1 and (state := await self._system.journal.state(similar[0])).job:
             return state
         raise NotFoundError(f"There is no run {run!r}. `peirce runs` lists them.")
+
+
+def _remembered_result(state: State) -> RunResult:
+    """A page asks for one result many times. Kept in the state, it goes with an erasure."""
+    if result not in state.memo or state.memo[result][0] != state.seq:
+        state.memo[result] = (state.seq, result(state))
+    found: RunResult = state.memo[result][1]
+    return found.model_copy(update={n: list(v) for n, v in found if isinstance(v, list)})
 
 
 def new_run_id() -> str:

@@ -2,8 +2,6 @@ import base64
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 import peirce
 from tests.gateway.serving import CONTESTED, GUARDED, bearer, inline, served, source_id
 from tests.verify.scripted import HYPOTHESIS, paper
@@ -161,9 +159,9 @@ def test_an_error_is_a_problem_that_names_its_cause(server):
         assert cause in answer.json()["detail"]
 
 
-@pytest.mark.parametrize("path", ["/", "/v1/runs", "/v1/runs/nothing"])
-def test_every_answer_forbids_inline_scripts_and_caching(server, path):
-    headers = server.http.get(path).headers
-    assert "default-src 'none'" in headers["content-security-policy"]
-    assert "unsafe" not in headers["content-security-policy"]
-    assert headers["cache-control"] == "no-store"
+def test_every_answer_forbids_inline_scripts_and_caching(server):
+    for path in ("/", "/v1/runs", "/v1/runs/nothing"):
+        headers = server.http.get(path).headers
+        assert "default-src 'none'" in headers["content-security-policy"]
+        assert "unsafe" not in headers["content-security-policy"]
+        assert headers["cache-control"] == "no-store"

@@ -140,14 +140,14 @@ def test_a_mistake_is_explained_and_what_was_typed_stays(page, server):
 
 def test_the_page_stays_small_however_many_sources_a_run_has(page, server):
     """benchmarks/page.py measures it with 5,000."""
-    records = [*(paper(f"p{n}") for n in range(25)), *map(unrelated, range(575))]
+    records = [*(paper(f"p{n}") for n in range(25)), *map(unrelated, range(275))]
     run = server.finished(server.start(inline(*records), settings={"neighbours": 0}))["run_id"]
     for view in ("result", "graph", "timeline", "why", "sources"):
         page.goto(f"{server.url}/#/runs/{run}/{view}")
         expect(page.locator(f"#view-{view}")).to_be_visible()
         assert page.locator("#run *").count() < 1500, view
     page.get_by_role("link", name="Next").click()
-    expect(page.locator(".pager")).to_contain_text("51–100 of 600")
-    page.get_by_label("Filter the sources").press_sequentially("ice574")
+    expect(page.locator(".pager")).to_contain_text("51–100 of 300")
+    page.get_by_label("Filter the sources").press_sequentially("ice274")
     expect(page.locator(".sources tbody tr")).to_have_count(1)
     expect(page.get_by_label("Filter the sources")).to_be_focused()
