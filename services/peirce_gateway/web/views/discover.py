@@ -112,7 +112,7 @@ def _score(scores: Scores, name: str) -> h.Element:
 
 def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
     test = one.experiment
-    objections = (
+    objections: Iterator[h.Node] = (
         [
             badge(o.severity, None if o.severity == "minor" else "caution"),
             f" {o.text}",
@@ -131,11 +131,11 @@ def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
         ]
         for row in one.evidence
     )
-    prior = (
+    prior: Iterator[h.Node] = (
         [source_link(scene, work.source_id), h.span(".muted")[f" similarity {work.similarity:.2f}"]]
         for work in one.prior_work
     )
-    versions = (
+    versions: Iterator[h.Node] = (
         dotted(
             f"Round {v.round}: {v.title}",
             v.composite is not None and f"{v.composite:.2f}",
@@ -143,7 +143,7 @@ def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
         )
         for v in one.lineage
     )
-    reasons = (
+    reasons: Iterator[h.Node] = (
         [h.b[sentence(words(name)), ". "], text] for name, text in one.scores.explanations.items()
     )
     return facts(
