@@ -21,10 +21,10 @@ MOST_GROWTH = 1.5
 _SENTENCES = (
     "{drug} lowers {outcome}.",
     "{drug} reduces {outcome}.",
-    "{outcome} falls with {drug}.",
     "{drug} does not lower {outcome}.",
     "{drug} raises {outcome}.",
 )
+_PARAPHRASE = "{outcome} falls with {drug}."
 _OUTCOMES = ("blood pressure", "heart rate", "body weight", "serum urate", "lung volume")
 
 
@@ -58,7 +58,7 @@ async def disagreement(client: Client, path: Path, field: str, model: str) -> bo
 
 
 async def growth(client: Client, sizes: Sequence[int], model: str) -> bool:
-    """Every thesis is on one topic and no two are alike, which is the costliest case."""
+    """Every thesis is in one cluster and no two are alike, which gives the most pairs."""
     rates = []
     print("\ntheses  pairs judged  a thesis  by a model  all pairs  CPU s")
     for size in sizes:
@@ -78,13 +78,13 @@ async def growth(client: Client, sizes: Sequence[int], model: str) -> bool:
 
 
 def table(size: int) -> list[dict[str, Any]]:
-    """Five claims about each of many invented drugs."""
+    """Four claims about each of many invented drugs, and for one in ten a paraphrase too."""
     rng = random.Random(size)
     rows = []
     while len(rows) < size:
         drug = "".join(rng.choice("bdfglmnprstvz") + rng.choice("aeiou") for _ in range(3)) + "nol"
         outcome = rng.choice(_OUTCOMES)
-        for sentence in _SENTENCES:
+        for sentence in (*_SENTENCES, _PARAPHRASE) if rng.random() < 0.1 else _SENTENCES:
             rows.append(
                 {
                     "source": f"Source {rng.randrange(size // 4)}",

@@ -23,7 +23,7 @@ _IDIOM = re.compile(
     r"|comparison|(?:this|our|the present) )|at (?:least|most|all)\b|with (?:respect|regard)"
     r"|in (?:\w+ing (?:\w+ful|the|an?)\b|the absence|the (?:\S+ ){1,3}(?:groups?|arms?|cohort)\b)"
     r"|in [\d.]+ ?%|on (?:average|placebo|the (?:other|contrary|basis))"
-    r"|for (?:example|instance|the first time)",
+    r"|without (?:adverse|side)|for (?:example|instance|the first time)",
     re.I,
 )
 _PEOPLE = re.compile(
