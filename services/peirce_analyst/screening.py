@@ -43,10 +43,18 @@ def ranking_request(
 
 
 def likely(ranking: Sequence[Hit], sources: int, rules: ScreenSettings) -> list[Hit]:
-    """The best few whatever their score, and after them every source that is similar enough."""
-    floor = rules.min_relevance if sources <= rules.small_library else rules.min_relevance_large
+    """The best few whatever their score, and after them every source that is near enough.
+
+    The bar is higher in a large library, where chance matches abound.
+    """
+
+    def relevant(hit: Hit) -> bool:
+        if sources > rules.small_library:
+            return hit.similarity >= rules.min_relevance_large
+        return hit.similarity >= rules.min_relevance or hit.lexical >= rules.min_word_match
+
     best, rest = ranking[: rules.judge_at_least], ranking[rules.judge_at_least :]
-    return [*best, *(hit for hit in rest if hit.similarity >= floor)]
+    return [*best, *filter(relevant, rest)]
 
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:

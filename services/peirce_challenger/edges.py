@@ -11,12 +11,14 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen, SourceJudged
 from peirce_contracts.readings import Finding, Stance
+from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
-from peirce_models.local.requests import Entail, Entailments
+from peirce_models.premise_readings import Readings, ReadPremises
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State, derived
 from peirce_views.claims import Extracted, edge_id, extracted, short_id
+from peirce_views.votes import stance_of
 
 _STATISTICS = re.compile(r"\s*(?:\((?=[^()]*\d)[^()]*\)|\[(?=[^\[\]]*\d)[^\[\]]*\])")
 
@@ -62,14 +64,14 @@ def _compared(state: State, task: Task) -> tuple[Extracted, list[Extracted]]:
 
 
 def without_statistics(sentence: str) -> str:
-    """Two studies never have the same numbers, and NLI takes that for a contradiction."""
+    """No other study could support a claim down to its numbers."""
     return " ".join(_STATISTICS.sub("", _STATISTICS.sub("", sentence)).split()) or sentence
 
 
 def is_plausible(stance: Stance, one: Finding | None, other: Finding | None) -> bool:
-    """Whether NLI's label fits what the two sources found about the hypothesis.
+    """Whether an edge fits what the two sources found about the hypothesis.
 
-    NLI calls "simvastatin cut events" a contradiction of "atorvastatin cut events". So two studies
+    Two sentences out of context mislead the local judge more often than two sources do. So studies
     conflict only where their findings differ, and agree only where they don't.
     """
     differ = one != other and "none" not in (one, other)
@@ -82,9 +84,12 @@ def ask(state: State, task: Task) -> Request | None:
     if not others:
         return None
     if model == "local":
-        nli_hypothesis = without_statistics(claim.text)
-        pairs = tuple((without_statistics(other.quote.text), nli_hypothesis) for other in others)
-        return Entail(pairs=pairs, sources=sources)
+        return ReadPremises(
+            nli_hypothesis=without_statistics(claim.text),
+            premises=tuple(other.quote.text for other in others),
+            tuned=state.settings(JudgeSettings).judge == "tuned",
+            sources=sources,
+        )
     return EDGES_PROMPT.ask(
         model=model,
         sources=sources,
@@ -100,7 +105,7 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     claim, others = _compared(state, task)
     model, judged = state.model_for("edges"), state.latest(SourceJudged)
     answers = _answers(model, reply)
-    cause = reply.failure.code if reply.failure else "invalid_reply"
+    cause = reply.failure.code if reply.failure else "no_answer"
     events = []
     for number, other in enumerate(others, 1):
         stance, confidence = answers.get(f"S{number}", ("unjudged", None))
@@ -124,8 +129,11 @@ def _answers(model: str, reply: Reply) -> dict[str, tuple[Stance, float | None]]
     if reply.value is None:
         return {}
     if model == "local":
-        pairs = reply.read(Entailments).pairs
-        return {f"S{n}": (pair.label, pair.confidence) for n, pair in enumerate(pairs, 1)}
+        return {
+            f"S{number}": (stance_of(reading), reading.confidence)
+            for number, reading in enumerate(reply.read(Readings).readings, 1)
+            if reading
+        }
     return {
         said.source_id.strip().upper(): (said.relation, CONFIDENCE[said.confidence])
         for said in reversed(reply.read(EdgesReply).passages)

@@ -8,12 +8,12 @@ import numpy as np
 from peirce import Upload
 from peirce_contracts.calls import Reply
 from peirce_contracts.readings import Reading
-from peirce_models.local.requests import Entailment, Entailments
+from peirce_models.premise_readings import Readings
 from peirce_models.terms import terms
 from peirce_sources.sentences import sentence_spans
 
 HYPOTHESIS = "Zorafen lowers blood pressure"
-COSTLY = ("read_file", "retrieve", "read_stance", "nearest", "entail", "embed", "ask")
+COSTLY = ("read_file", "retrieve", "read_stance", "nearest", "read_premises", "embed", "ask")
 FINDINGS = {"lowered": "as_stated", "raised": "opposite", "unchanged": "no_difference"}
 
 
@@ -53,8 +53,9 @@ class Engine:
             self.calls.append(request.kind)
         if request.kind == "read_stance":
             return self.read(request.document)
-        if request.kind == "entail":
-            return Reply.of(Entailments(pairs=tuple(self.entail(*p) for p in request.pairs)))
+        if request.kind == "read_premises":
+            readings = (self.compare(one, request.nli_hypothesis) for one in request.premises)
+            return Reply.of(Readings(readings=tuple(readings)))
         return await request.perform(context)
 
     def read(self, document):
@@ -70,9 +71,9 @@ class Engine:
         )
         return Reply.of(reading)
 
-    def entail(self, premise, nli_hypothesis):
+    def compare(self, premise, nli_hypothesis):
         agree = ("lowered" in premise) == ("lowered" in nli_hypothesis)
-        return Entailment(supports=0.9 * agree, refutes=0.9 * (not agree), neutral=0.1)
+        return Reading(finding="as_stated" if agree else "opposite", confidence=0.9)
 
     def embed(self, texts):
         self.embedded += texts

@@ -85,6 +85,15 @@ def test_each_study_casts_the_vote_that_its_result_calls_for(hypothesis, expecte
     assert not silent & {claim.source_id for claim in result.claims}
 
 
+def test_edges_join_studies_that_agree_and_set_apart_the_one_that_does_not():
+    again = {"id": "again", "abstract": "In 90 adults, zorafen lowered blood pressure by 7 mmHg."}
+    library = papers(RECORDS["placebo"], again, RECORDS["null"])
+    result = peirce.verify(LOWERS, library, settings={"claims_per_source": 1})
+    assert any(claim.supports for claim in result.claims)
+    assert result.contradictions
+    assert all(rows(result)["null"].source_id in c.source_ids for c in result.contradictions)
+
+
 def test_the_dpp4_papers_support_improvement_and_not_its_opposite(shared):
     files = sorted((shared / "data/files").glob("dpp4_*.nxml"))
     result = peirce.verify("DPP-4 inhibitors improve HbA1c in diabetics", files)

@@ -21,7 +21,7 @@ async def test_a_claim_is_judged_only_against_other_studies(client):
 async def test_findings_on_different_things_are_not_compared(client, engine):
     other = {"id": "b", "abstract": "Warm summers raised the level of mountain lakes."}
     result = await client.verify(HYPOTHESIS, papers(paper("a"), other))
-    assert "entail" not in engine.calls
+    assert "read_premises" not in engine.calls
     assert [claim.support_ratio for claim in result.claims] == [None, None]
 
 

@@ -18,7 +18,7 @@ async def test_the_model_reads_at_every_stage_and_code_counts(client, engine, cl
     assert votes(result) == ("contested", 2, 1)
     assert [claim.text for claim in result.claims] == ["Zorafen acts on pressure."] * 3
     assert sum(edge.relation == "supports" for edge in result.edges) == 6
-    assert not {"read_stance", "entail"} & set(engine.calls)
+    assert not {"read_stance", "read_premises"} & set(engine.calls)
     assert (await client.replay(result.run_id)).reproduced
 
 

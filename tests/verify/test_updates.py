@@ -10,7 +10,7 @@ async def opposed(client, engine):
     library = papers(paper("a"), paper("b", "raised"), *map(unrelated, range(6)))
     result = await client.verify(HYPOTHESIS, library, settings={"judge_at_least": 3})
     assert votes(result) == ("contested", 1, 1)
-    assert {"retrieve", "nearest", "entail"} <= set(engine.calls)
+    assert {"retrieve", "nearest", "read_premises"} <= set(engine.calls)
     engine.calls.clear()
     engine.embedded.clear()
     return result
@@ -44,7 +44,7 @@ async def test_an_added_source_is_the_only_one_judged_or_embedded(client, engine
 async def test_an_unrelated_addition_redoes_no_judgement(client, engine, opposed):
     result = await client.add(opposed.run_id, papers(unrelated(99), name="more.jsonl"))
     assert result.edges == opposed.edges
-    assert not {"entail", "nearest"} & set(engine.calls)
+    assert not {"read_premises", "nearest"} & set(engine.calls)
 
 
 async def test_an_erased_source_leaves_no_text_in_the_result(client, engine, opposed):

@@ -39,8 +39,11 @@ class ScreenSettings(Settings):
     min_relevance: float = Field(
         0.3, ge=-1, le=1, description="In a small library, a source this similar is judged."
     )
+    min_word_match: float = Field(
+        0.5, gt=0, le=1, description="So is one with this share of the best BM25 score."
+    )
     min_relevance_large: float = Field(
-        0.5, ge=-1, le=1, description="The same in a larger one, where chance matches abound."
+        0.5, ge=-1, le=1, description="In a larger library, a source this similar is judged."
     )
 
 
@@ -50,7 +53,7 @@ class GraphSettings(Settings):
         2, ge=0, le=10, description="The other studies that each claim is judged against."
     )
     min_edge_similarity: float = Field(
-        0.6, ge=-1, le=1, description="Findings less similar than this are not compared."
+        0.5, ge=-1, le=1, description="Findings less similar than this are not compared."
     )
 
 
