@@ -5,7 +5,8 @@ import logging
 import os
 import secrets
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from pydantic_core import to_json
 
@@ -62,12 +63,13 @@ class Calls:
         found = await self._store.recording(inherited_name(digest, run)) if forked else None
         found = found or (await self._store.recording(digest) if request.reusable else None)
         if found is None:
-            async with self._lanes[request.lane], lease(self._store, digest, self._lease_seconds):
+            async with (
+                self._turn(run, task, request),
+                lease(self._store, digest, self._lease_seconds),
+            ):
                 found = await self._store.recording(digest) if request.reusable else None
                 found = found or await self._store.recording(own)
                 if found is None:
-                    if self.draining:
-                        raise NotYetError(task.key)
                     reply = await budget.reserve(
                         self._journal, run, task, request.ceiling(), author
                     ) or await self._observed(task, request, context)
@@ -82,6 +84,19 @@ class Calls:
         billed = task.key in (await self._journal.state(run)).latest(CallRecorded)
         reused = billed or (found.run, found.key) != (run, task.key)
         return reply, Stored(_event(task, request, digest, reply, reused=reused), found.id)
+
+    @asynccontextmanager
+    async def _turn(self, run: str, task: Task, request: Request) -> AsyncIterator[None]:
+        queued = self._lanes[request.lane].locked()
+        async with self._lanes[request.lane]:
+            # While it queued, another replica may have done the task, or the run may have stopped.
+            if queued and not self.draining:
+                state = await self._journal.state(run)
+                if state.settled(task.key) or state.status in ("failed", "cancelled"):
+                    raise NotYetError(task.key)
+            if self.draining:
+                raise NotYetError(task.key)
+            yield
 
     async def _observed(self, task: Task, request: Request, context: Context) -> Reply:
         with telemetry.call_span(request.kind):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 0.3
 LOOK_SECONDS = 2.0
+SPREAD = 128
 FAULT = "service_fault"
 logger = logging.getLogger("peirce.worker")
 
@@ -53,18 +55,22 @@ class _Drive:
             else:
                 self.deferred[task] = time.monotonic() + RETRY_SECONDS
 
-    def choose(self, due: Iterable[Task], room: int) -> tuple[list[Task], bool]:
+    def choose(self, due: Iterable[Task], room: int, in_order: bool) -> tuple[list[Task], bool]:
         """Tasks to begin, and whether any is left to wait for.
 
-        Untried ones come first, so that replicas spread over a run and don't queue for leases.
+        Untried ones come first. Once another replica has been met they are drawn at random from
+        those ahead, or all replicas would keep reaching for the same lease.
         """
+        ahead = room if in_order or not self.deferred else room + SPREAD
         fresh: list[Task] = []
         deferred: list[Task] = []
         for task in due if room > 0 else ():
             if task not in self.busy:
                 (deferred if task in self.deferred else fresh).append(task)
-            if len(fresh) == room:
-                return fresh, False
+            if len(fresh) == ahead:
+                break
+        if len(fresh) > room:
+            return random.sample(fresh, room), False
         now = time.monotonic()
         again = [task for task in deferred if self.deferred[task] <= now][: room - len(fresh)]
         return fresh + again, len(again) < len(deferred)
@@ -126,9 +132,11 @@ class Worker:
                 key, author = f"run#overdue@{state.revision}", Author(self.service.name)
                 await self._journal.commit(run, key, deadlines.if_overdue, author)
                 continue
-            room = state.settings(RunSettings).concurrency - len(drive.busy)
+            settings = state.settings(RunSettings)
+            room = 0 if self._calls.draining else settings.concurrency - len(drive.busy)
+            # A budget goes to the tasks that their stage lists first.
             tasks, waiting = self._guarded(
-                "due", drive.choose, self.service.due(state), 0 if self._calls.draining else room
+                "due", drive.choose, self.service.due(state), room, settings.budget is not None
             )
             for task in tasks:
                 drive.busy[task] = asyncio.create_task(self._settle(state, task))
