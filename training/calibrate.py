@@ -23,7 +23,6 @@ def main() -> None:
     raw = judging.Judge(judging.load_adapter(str(args.adapter)))
     rows = [json.loads(line) for line in args.held.open()]
     logits = np.log([raw.opinion(row["premise"], parse(row["hypothesis"])).shares for row in rows])
-    np.save(args.held.with_suffix(".npy"), logits)
     right = np.array([[name in row["findings"] for name in judging.FINDINGS] for row in rows])
     sets = np.array([row["set"] for row in rows])
     # Templates are far easier than papers, and would make the judge too sure of itself.

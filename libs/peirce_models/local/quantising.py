@@ -22,7 +22,7 @@ def rotation() -> Floats:
     matrix = np.ones((1, 1))
     while len(matrix) < BLOCK:
         matrix = np.block([[matrix, matrix], [matrix, -matrix]])
-    return (matrix / BLOCK**0.5).astype(np.float32)
+    return np.asarray(matrix / BLOCK**0.5, np.float32)
 
 
 def rounded(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
