@@ -84,19 +84,7 @@ def wording(claim: str) -> Wording:
         masked = f"{masked[: quantity.start]}{NUMBER}{masked[quantity.end :]}"
     for pattern, bound in _BOUNDS:
         masked = pattern.sub(bound, masked)
-    core = masked
-    for start, end in reversed(condition_spans(masked)):
-        # What would be left of a short claim may have lost its verb to the phrase.
-        leaves_enough = len(_telling(tokens(core[:start] + core[end:]))) > 2 or masked[end:].strip(
-            ". "
-        )
-        if (
-            (leaves_enough or _has_verb(masked[:start]))
-            and NUMBER not in masked[start:end]
-            and not masked.startswith(("for", "with"), start)
-        ):
-            core = core[:start] + core[end:]
-    every, central = tokens(masked), tokens(core)
+    every, central = tokens(masked), tokens(_without_conditions(masked))
     denials = [w for w in central if w in NEGATIONS and w != "nor"]
     return Wording(
         text=text,
@@ -144,6 +132,19 @@ def reversed_direction(claim: Wording) -> str | None:
         return None
     last = next((m for m in reversed(turned) if m[0].endswith("s") and sign_of(m[0])), turned[-1])
     return claim.text[: last.start()] + ANTONYMS[last[0].lower()] + claim.text[last.end() :]
+
+
+def _without_conditions(text: str) -> str:
+    """Those with a quantity stay, and so do "for" and "with", which may bring in the object."""
+    core = text
+    for start, end in reversed(condition_spans(text)):
+        if NUMBER in text[start:end] or text.startswith(("for", "with"), start):
+            continue
+        rest = core[:start] + core[end:]
+        # A phrase at the end of a short claim may have taken the verb with it.
+        if text[end:].strip(". ") or len(_telling(tokens(rest))) > 2 or _has_verb(text[:start]):
+            core = rest
+    return core
 
 
 def _has_verb(text: str) -> bool:
