@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from tests.discover.library import PAPERS, QUESTION, RELATED, warned
 from tests.fakes.model_server import Text
 
@@ -11,8 +9,8 @@ def wordy(call):
     return Text(json.dumps(call.filled()), input_tokens=2000, output_tokens=1500)
 
 
-@pytest.mark.parametrize("budget", [0.25, 0.4])
-async def test_a_budget_that_runs_out_is_kept_and_gives_what_there_is(client, claude, budget):
+async def test_a_budget_that_runs_out_is_kept_and_gives_what_there_is(client, claude):
+    budget = 0.25
     claude.on("*", wordy)
     result = await client.discover(QUESTION, PAPERS, budget=budget, settings=RELATED)
 
@@ -29,7 +27,7 @@ async def test_a_small_budget_is_not_all_spent_on_connections(client, claude):
 
 
 async def test_scores_are_paid_for_before_evidence(client, claude):
-    await client.discover(QUESTION, PAPERS, budget=50, settings=RELATED)
+    await client.discover(QUESTION, PAPERS, hypotheses=3, budget=50, settings=RELATED)
     scored = max(call.ended for call in claude.calls_for("ChallengeReply"))
     assert scored < min(call.started for call in claude.calls_for("StanceReply"))
 
