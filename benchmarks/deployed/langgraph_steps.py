@@ -61,7 +61,8 @@ async def on_a_loop(compiled, runs: int, at_once: int) -> list[Count]:
 
 
 def main() -> None:
-    saver = MongoDBSaver(MongoClient(sys.argv[1], w="majority", journal=True), "langgraph")
+    # What Peirce asks of a standalone server.
+    saver = MongoDBSaver(MongoClient(sys.argv[1], w=1, journal=True), "langgraph")
     plain, asynchronous = graph(step, saver), graph(async_step, saver)
     for line in sys.stdin:
         mode, runs, at_once = line.split()

@@ -68,6 +68,21 @@ async def test_an_append_whose_answer_was_lost_is_neither_repeated_nor_a_conflic
     assert await mongo.heads() == {"r": 1}
 
 
+async def test_every_append_waits_for_the_servers_journal(mongo, urls):
+    def syncs():
+        status = urls.database().client.admin.command("serverStatus")
+        return status["wiredTiger"]["log"]["log sync operations"]
+
+    async def publish(commit):
+        pass
+
+    journal, before = Journal(mongo, publish), syncs()
+    for number in range(100):
+        await journal.commit("r", str(number), lambda state: [TaskSettled()], Author("test"))
+    assert syncs() - before >= 100
+    assert mongo.connection["commits"].write_concern.document == {"w": 1, "j": True}
+
+
 async def test_a_commit_deleted_from_the_middle_is_noticed(mongo, urls):
     for key in "abc":
         await commit(mongo, key, TaskSettled())

@@ -75,14 +75,20 @@ class Connection:
                 f"PEIRCE_MONGO_URL can't be used{cause}. It is like mongodb://USER:PASSWORD@HOST:"
                 "27017/peirce, with the password percent-encoded and any files that it names there."
             ) from None
+        self._use(name, "majority")
+
+    def _use(self, name: str, acknowledgers: str | int) -> None:
         # Whatever the URL asks: nothing is acknowledged or read that a failover could take back.
         self._database = self._client.get_database(
             name,
-            write_concern=WriteConcern(w="majority", j=True),
+            write_concern=WriteConcern(w=acknowledgers, j=True),
             read_concern=ReadConcern("majority"),
             read_preference=ReadPreference.PRIMARY,
         )
-        self._blobs = AsyncIOMotorGridFSBucket(self._database, "blobs")
+        # A new primary's majority view lags for a moment, and content that is missing counts as
+        # erased. What a committed event names is on every primary, so it is read as it stands.
+        self.latest = self._database.with_options(read_concern=ReadConcern("local"))
+        self._blobs = AsyncIOMotorGridFSBucket(self.latest, "blobs")
         self._meta = self["meta"]
 
     @property
@@ -93,8 +99,13 @@ class Connection:
         return self._database[collection]
 
     async def greet(self) -> None:
+        """Call it before taking a collection."""
         hello = await self.retrying(lambda: self._database.command("hello"))
         self._standalone = "setName" not in hello and hello.get("msg") != "isdbgrid"
+        if self._standalone:
+            # Asked for "majority", a standalone MongoDB 8.0 answers before its journal is written,
+            # even with j=true, and kill -9 then loses acknowledged writes. With 1 it waits.
+            self._use(self.name, 1)
 
     async def writable(self) -> bool:
         try:

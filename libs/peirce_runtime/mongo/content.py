@@ -89,7 +89,9 @@ class MongoContent:
             found: list[Document] = []
             for start in range(0, len(ids), _IDS_A_QUERY):
                 query = {"_id": {"$in": list(ids[start : start + _IDS_A_QUERY])}}
-                cursor = self._content.find(query, fields, batch_size=_IDS_A_QUERY)
+                cursor = self._connection.latest["content"].find(
+                    query, fields, batch_size=_IDS_A_QUERY
+                )
                 found += await cursor.to_list(None)
             return found
 

@@ -28,12 +28,13 @@ class MongoStore(content.MongoContent):
     @classmethod
     async def open(cls, url: str, patience: float = math.inf) -> Self:
         """The URL's path names the database: `peirce` if it has none."""
-        store = cls(Connection(url, patience))
+        connection = Connection(url, patience)
         try:
-            await store.connection.greet()
-            await store._retrying(store._prepare)
+            await connection.greet()
+            store = cls(connection)
+            await connection.retrying(store._prepare)
         except BaseException:
-            store.connection.close()
+            connection.close()
             raise
         return store
 
