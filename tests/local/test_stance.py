@@ -94,8 +94,9 @@ async def test_a_protocol_has_no_finding():
     assert (reading.finding, reading.design) == ("none", "protocol")
 
 
-async def test_another_drugs_result_says_nothing():
-    assert (await read("Colchicine reduces gout flares", FEWER_FLARES)).finding == "none"
+@pytest.mark.parametrize("subject", ["Colchicine reduces", "URAT1 blockers reduce", "Yoga reduces"])
+async def test_another_treatments_result_says_nothing(subject):
+    assert (await read(f"{subject} gout flares", FEWER_FLARES)).finding == "none"
 
 
 async def test_a_member_speaks_for_its_class_once_a_source_has_named_it():

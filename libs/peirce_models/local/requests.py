@@ -30,7 +30,7 @@ __all__ = [
 ]
 
 # Raise it with any change to the adapter or to the rules that turn text into a reading.
-JUDGE_VERSION = "3"
+JUDGE_VERSION = "4"
 _TEXTS_AT_ONCE = 128
 _PAIRS_AT_ONCE = 16  # A thread can't be cancelled, so this bounds the wait after Ctrl-C.
 

@@ -50,6 +50,9 @@ _AT_BASELINE = re.compile(
     r"|\b(?:similar|differ\w*|comparable)\b[^.;()]{0,60}\b(?:at baseline|at (?:study )?entry)\b",
     re.I,
 )
+_SCENE = re.compile(
+    r"\b(?:random\w+|assigned|enrol+ed|recruited|were (?:measured|included))\b|: .* = .*; ", re.I
+)
 _VERB = re.compile(r"\b(?:was|were|is|are|had|has|have|did|fell|rose|\w{3,}ed)\b|\d\.\d|%")
 _ROLE_WEIGHT = {"results": 0.1, "conclusion": 0.08, "discussion": -0.08, "table": -0.05}
 
@@ -57,6 +60,11 @@ _ROLE_WEIGHT = {"results": 0.1, "conclusion": 0.08, "discussion": -0.08, "table"
 def is_aim(sentence: str) -> bool:
     """An aim, plan or question, unless the sentence goes on to say how it turned out."""
     return bool(_AIM.search(sentence)) and not _OUTCOME_TOO.search(sentence)
+
+
+def sets_the_scene(sentence: str) -> bool:
+    """Who was enrolled and what they got, or a table's row that tests nothing."""
+    return bool(_SCENE.search(sentence)) and not _RESULT.search(sentence)
 
 
 def is_others_work(sentence: str, document: Document) -> bool:

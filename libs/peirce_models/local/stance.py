@@ -11,10 +11,9 @@ from peirce_contracts.readings import Reading
 from peirce_models.local.arms import arm_names
 from peirce_models.local.comparator import comparator_of
 from peirce_models.local.design import design_of, overview
-from peirce_models.local.embedder import embedder
 from peirce_models.local.encoder import encoder
 from peirce_models.local.entailment import entailment
-from peirce_models.local.glossary import bare, learn, mentions
+from peirce_models.local.glossary import learn
 from peirce_models.local.judge import (
     AS_STATED,
     FINDINGS,
@@ -26,9 +25,10 @@ from peirce_models.local.judge import (
     judge,
 )
 from peirce_models.local.language import is_english
+from peirce_models.local.naming import never_named
 from peirce_models.local.premises import Premise, Sentence, premises
+from peirce_models.local.rhetoric import sets_the_scene
 from peirce_models.local.statement import Statement, parse
-from peirce_models.local.terms import terms
 
 _LONGEST_HYPOTHESIS = 300
 _SURE_WHEN_UNNAMED = 0.9  # Not 1: the study may use a synonym that no source defines.
@@ -55,7 +55,7 @@ def read_stance(
     own_text = "\n".join(document.passage(f) for f in document.fragments if f.is_evidence)
     learnt = (*learn(statement.affirmed, [own_text]), *arm_names(statement, own_text))
     names = sorted({*glossary, *learnt})
-    if design in ("trial", "observational") and _never_named(statement, own_text, names):
+    if never_named(statement, document, design, names):
         return silent.model_copy(update={"confidence": _SURE_WHEN_UNNAMED})
     if not (chosen := premises(statement, document, names)):
         return silent
@@ -104,21 +104,6 @@ def _check(hypothesis: str, document: Document) -> None:
         )
 
 
-def _never_named(statement: Statement, text: str, names: Sequence[tuple[str, str]]) -> bool:
-    """Whether the subject is one specific thing, such as a drug, that the study never mentions.
-
-    A word that the vocabulary holds whole ("exercise") has paraphrases, and a plural ("statins")
-    has members, so the model decides those.
-    """
-    subject = bare(statement.subject)
-    if not re.fullmatch(r"[A-Za-z]{5,}(?<!s)(?<!ing)(?<!ion)", subject):
-        return False
-    known = [subject[:-1], *(other for term, other in names if mentions(subject, term))]
-    lowered = re.sub(r"[-\s]", "", text.lower())
-    named = any(re.sub(r"[-\s]", "", name.lower()) in lowered for name in known)
-    return not named and not terms(subject) & terms(text) and len(embedder().encode(subject)) > 1
-
-
 def _untuned(premise: Premise, hypothesis: str, statement: Statement) -> Opinion:
     """Plain NLI on the hypothesis as typed. It can't tell a null result from an opposite one."""
     shares = np.append(entailment([(premise.text, hypothesis)])[0], np.float32(0))
@@ -139,6 +124,9 @@ def _deciding(
     sentences: tuple[Sentence, ...], statement: Statement, finding: int
 ) -> tuple[Sentence, ...]:
     """The sentences that give the finding when read alone, or all if it takes them together."""
+    telling = [s for s in sentences if not sets_the_scene(s.text)] or sentences
+    # A result as first reported makes a better quote than a table's row or a later remark.
+    sentences = tuple(sorted(telling, key=lambda s: s.fragment.role in ("discussion", "table")))
     if len(sentences) == 1:
         return sentences
     alone = judge().shares(judge().logits([s.text for s in sentences], statement.affirmed))
