@@ -20,7 +20,7 @@ Job = str | Mapping[str, Any]
 
 class Batch(Core):
     async def batch(
-        self, jobs: Iterable[Job], at_once: int = 4, **defaults: Any
+        self, /, jobs: Iterable[Job], at_once: int = 4, **defaults: Any
     ) -> AsyncIterator[RunResult | FailedLine]:
         """One result for each job, in order. A job is a mapping or a line of JSON.
 

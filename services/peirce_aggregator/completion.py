@@ -17,8 +17,8 @@ def complete(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 
 def _change(state: State, now: Conclusion) -> Sequence[Event]:
-    completed = state.last(RunCompleted)
-    earlier = completed or state.last(RunForked)
+    completed, forked = state.last(RunCompleted), state.last(RunForked)
+    earlier = completed or forked
     if earlier is None:
         return []
     before = earlier.event.conclusion
