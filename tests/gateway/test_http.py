@@ -157,6 +157,8 @@ def test_an_error_is_a_problem_that_names_its_cause(server):
         assert answer.headers["content-type"] == "application/problem+json"
         assert (answer.status_code, answer.json()["status"]) == (status, status)
         assert cause in answer.json()["detail"]
+    assert server.http.options("/v1/runs").headers["allow"] == "GET, POST"
+    assert server.http.options("/v1/sources/any").headers["allow"] == "DELETE"
 
 
 def test_every_answer_forbids_inline_scripts_and_caching(server):
