@@ -1,0 +1,74 @@
+"""What a release wrote, every later version must open, project and find intact.
+
+The files in `golden/` are never written again. A new format gets new files beside them.
+"""
+
+import gzip
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from peirce import Client
+from peirce._replaying import replay_bundle
+from peirce_runtime.system import embedded
+
+GOLDEN = Path(__file__).parent / "golden"
+NAMES = sorted(path.name.removesuffix(".jsonl.gz") for path in GOLDEN.glob("*.jsonl.gz"))
+
+
+def unpacked(name):
+    return gzip.decompress((GOLDEN / name).read_bytes())
+
+
+def expected(name):
+    return json.loads(unpacked(f"{name}.result.json.gz"))
+
+
+def assert_holds(now, then, path="result"):
+    """A result may gain fields, and its sentences may be reworded; nothing else may change."""
+    if isinstance(then, dict):
+        for name in then.keys() - REWORDED:
+            assert_holds(now[name], then[name], f"{path}.{name}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), path
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{path}[{index}]")
+    else:
+        assert now == then, path
+
+
+REWORDED = {"warnings", "reason", "reasons", "explanation", "explanations", "derivation"}
+
+
+async def no_call(request, context):
+    raise AssertionError(f"{request.kind} was called")
+
+
+def test_there_is_a_golden_log_for_each_job():
+    jobs = {expected(name)["job"] for name in NAMES}
+    assert jobs == {"verify", "discover", "integrate", "synthesize"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_a_golden_bundle_is_intact_and_projects_as_it_did(name):
+    bundle, then = unpacked(f"{name}.jsonl.gz"), expected(name)
+    report = await replay_bundle(io.BytesIO(bundle), head=then["head"])
+    assert (report.intact, report.differences) == (True, [])
+    async with embedded(perform=no_call) as system:
+        await Client(system).import_bundle(io.BytesIO(bundle))
+        assert_holds((await Client(system).show(then["run_id"])).model_dump(mode="json"), then)
+
+
+async def test_a_golden_sqlite_store_opens_whole(home):
+    home.mkdir()
+    (home / "peirce.db").write_bytes(unpacked("format-1.db.gz"))
+    results = [expected(name) for name in NAMES if name.startswith("format-1")]
+    async with embedded(perform=no_call) as system:
+        client = Client(system)
+        assert {run.run_id for run in await client.runs()} == {r["run_id"] for r in results}
+        for then in results:
+            assert_holds((await client.show(then["run_id"])).model_dump(mode="json"), then)
+            report = await client.replay(then["run_id"], head=then["head"])
+            assert (report.intact, report.differences) == (True, [])
