@@ -58,7 +58,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--torch-python", required=True, help="has training/requirements.txt")
-    parser.add_argument("--pairs", type=int, default=320)
+    parser.add_argument("--pairs", type=int, default=200)
     parser.add_argument("--data", type=Path, default=Path("../shared/data/benchmarks"))
     args = parser.parse_args()
     model = encoder()
