@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from peirce_challenger.members import borrowed_members
 from peirce_challenger.stance import read_judgement, stance_request
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
@@ -15,7 +16,11 @@ from peirce_views.screening import candidates, shortlisted
 
 
 def sources(state: State) -> Iterable[tuple[str, int]]:
-    return ((source.id, source.seq) for source in shortlisted(state).values())
+    """A source is judged again when a later one says which class its drug is in."""
+    borrowed = borrowed_members(state)
+    for source in shortlisted(state).values():
+        teachers = borrowed.get(source.id, {}).values()
+        yield source.id, max([source.seq, *(teacher.seq for teacher in teachers)])
 
 
 def ask(state: State, task: Task) -> Request:
@@ -24,6 +29,7 @@ def ask(state: State, task: Task) -> Request:
         state.brief.hypothesis or "",
         candidates(state)[task.subject].document,
         state.settings(JudgeSettings),
+        borrowed_members(state).get(task.subject),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from peirce_challenger.members import Lessons
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.readings import Comparator, Design, Finding, Reading, Stance
@@ -58,15 +59,20 @@ class Judgement:
 
 
 def stance_request(
-    model: str, hypothesis: str, document: Document, rules: JudgeSettings | None = None
+    model: str,
+    hypothesis: str,
+    document: Document,
+    rules: JudgeSettings | None = None,
+    members: Lessons | None = None,
 ) -> Request:
-    rules = rules or JudgeSettings()
+    rules, members = rules or JudgeSettings(), members or {}
     if model == "local":
         return ReadStance(
             hypothesis=hypothesis,
             document=document.model_copy(update=_UNREAD),
+            glossary=tuple(members),
             tuned=rules.judge == "tuned",
-            sources=(document.id,),
+            sources=(document.id, *(teacher.id for teacher in members.values())),
         )
     shown = excerpt(document, hypothesis, rules.read_characters).text
     return STANCE_PROMPT.ask(

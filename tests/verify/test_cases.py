@@ -107,3 +107,13 @@ def test_the_dpp4_papers_support_improvement_and_not_its_opposite(shared):
         "DPP-4 inhibitors worsen HbA1c in diabetics", files, settings={"neighbours": 0}
     )
     assert opposite.verdict.supports == 0
+
+
+def test_a_later_source_that_names_a_drugs_class_gives_its_trial_a_vote():
+    definition = {"id": "class", "abstract": "Amlodipine, a calcium channel blocker, is cheap."}
+    hypothesis = "Calcium channel blockers lower blood pressure"
+    alone = peirce.verify(hypothesis, papers(RECORDS["other_drug"], RECORDS["placebo"]))
+    assert alone.verdict.label == "insufficient"
+    taught = peirce.add(alone.run_id, papers(definition))
+    assert [key for key, row in rows(taught).items() if row.counted] == ["other_drug"]
+    assert peirce.replay(alone.run_id).reproduced
