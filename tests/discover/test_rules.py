@@ -101,6 +101,10 @@ def test_a_negation_a_direction_or_a_number_keeps_two_hypotheses_apart(other):
             "How can we design a roof tile that achieves both low weight and high albedo?",
             ["roof tile", "low weight", "high albedo"],
         ),
+        (
+            "How can we slow resistance, limit its spread and prevent needless prescribing?",
+            ["slow resistance", "limit its spread", "prevent needless prescribing"],
+        ),
         ("Why do bees die?", ["Why do bees die?"]),
     ],
 )

@@ -33,8 +33,8 @@ _BOUNDARY = re.compile(
     | \s(?=be\sachieved\s(?:through|by)\s|and\s(?:how|what|why)\s)
     | (?<!\blead)(?<!\bleads)\s(?=(?:leads?\s)?to\s(?:\w+ly\s)?
         (?:achieve|produce|form|improved?|reduce|enable|prevent|make|create|\w+i[sz]e)\b)
-    | (?<=,)\s(?=(?:improve|reduce|increase|prevent|enable)\s)
-    | \s(?=and\s(?:allows?|enables?|keeps?|reduces?|improves?|avoids?)\s)""",
+    | (?<=,)\s(?=(?:improve|reduce|increase|prevent|enable|limit|avoid|keep|cut|slow|raise)\s)
+    | \s(?=and\s(?:allows?|enables?|keeps?|reduces?|improves?|avoids?|prevents?|raises?)\s)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PAIR = re.compile(r"\b(?:both|based on)\s[^,]+?(\s)and\s", re.IGNORECASE)
