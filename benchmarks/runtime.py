@@ -88,14 +88,14 @@ def _percentiles(name: str, seconds: Sequence[float]) -> None:
 
 
 async def replicas(nats: Nats, mongo: Mongo, chosen: argparse.Namespace) -> None:
-    print(f"\n{chosen.calls} calls of 1 s, at the default concurrency")
+    print(f"\n{chosen.calls} calls of {chosen.seconds:g} s a replica, at the default concurrency")
     for runs in (16, 1):
         rates = []
         for count in (1, 4):
             async with rig(nats, mongo, *["fan"] * count) as one:
-                began = time.perf_counter()
-                await one.many(runs, runs, "fan", size=chosen.calls // runs, seconds=1)
-                rates.append(chosen.calls // runs * runs / (time.perf_counter() - began))
+                size, began = chosen.calls * count // runs, time.perf_counter()
+                await one.many(runs, runs, "fan", size=size, seconds=chosen.seconds)
+                rates.append(size * runs / (time.perf_counter() - began))
         print(
             f"  in {runs:2} run(s): one replica {rates[0]:.1f} calls/s, four {rates[1]:.1f}"
             f"  {rates[1] / rates[0]:.2f}x"
@@ -103,16 +103,17 @@ async def replicas(nats: Nats, mongo: Mongo, chosen: argparse.Namespace) -> None
 
 
 async def length(nats: Nats, mongo: Mongo, chosen: argparse.Namespace) -> None:
-    print(f"\nThe median time of a step, by its place in a run of {chosen.events} events")
-    async with rig(nats, mongo, "ping", "pong") as one:
-        await one.run("relay", size=100)
-        gaps = await _gaps(one, await one.run("relay", size=chosen.events))
-        _flatness("one after another", gaps[50:250], gaps[-200:])
-    async with rig(nats, mongo, "fan") as one:
-        short = [await one.run("fan", size=100, seconds=0) for _ in range(6)][1:]
-        gaps = await _gaps(one, await one.run("fan", size=chosen.events, seconds=0))
-        early = [gap for run in short for gap in await _gaps(one, run)]
-        _flatness("all due at once", early, gaps[-500:])
+    print(f"\nThe median step at the end of a run of {chosen.events} events, and in runs of 100")
+    for name, job, services in (
+        ("all due at once", "fan", ["fan"]),
+        ("one after another", "relay", ["ping", "pong"]),
+    ):
+        async with rig(nats, mongo, *services) as one:
+            long = await one.run(job, size=chosen.events, seconds=0)
+            # Straight after the long run's end, so that both meet the same machine.
+            short = await one.many(5, 1, job, size=100, seconds=0)
+            early = [gap for run in short for gap in await _gaps(one, run)]
+            _flatness(name, early, (await _gaps(one, long))[-500:])
 
 
 def _flatness(name: str, early: Sequence[float], late: Sequence[float]) -> None:
@@ -123,9 +124,10 @@ def _flatness(name: str, early: Sequence[float], late: Sequence[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Of {', '.join(PARTS)}.")
-    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--calls", type=int, default=512)
+    parser.add_argument("--calls", type=int, default=128)
+    parser.add_argument("--seconds", type=float, default=2)
     parser.add_argument("--events", type=int, default=10_000)
     chosen = parser.parse_args()
     if unknown := set(chosen.parts) - set(PARTS):
