@@ -158,11 +158,17 @@ def test_ctrl_c_leaves_a_run_that_resume_finishes(run, claude):
 
     claude.on("StanceReply", hold_the_third)
     arguments = ["verify", HYPOTHESIS, STATINS, *NO_LOCAL_MODEL, "--set", "concurrency=1"]
-    with subprocess.Popen([PEIRCE, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background ignores SIGINT, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen([PEIRCE, *arguments], stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, before)
+    try:
         assert third_call.wait(120)
         process.send_signal(signal.SIGINT)
         err = process.communicate(timeout=60)[1]
-    release.set()
+    finally:
+        process.kill()
+        release.set()
     assert (process.returncode, "Traceback" in err) == (130, False)
     status, out, _ = run("resume", err.split()[-1], "--json")
     assert (status, json.loads(out)["verdict"]["label"]) == (0, "supported")
