@@ -78,6 +78,11 @@ def is_plausible(stance: Stance, one: Finding | None, other: Finding | None) -> 
     return differ if stance == "refutes" else not (differ and stance == "supports")
 
 
+def _ties_with_an_active_treatment(*sources: SourceJudged) -> bool:
+    """Doing as well as another drug contradicts no study that did better than placebo."""
+    return any(one.finding == "no_difference" and one.comparator == "active" for one in sources)
+
+
 def ask(state: State, task: Task) -> Request | None:
     claim, others = _compared(state, task)
     model, sources = state.model_for("edges"), tuple(c.source_id for c in (claim, *others))
@@ -109,8 +114,11 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     events = []
     for number, other in enumerate(others, 1):
         stance, confidence = answers.get(f"S{number}", ("unjudged", None))
-        findings = (judged[claim.source_id].event.finding, judged[other.source_id].event.finding)
-        if model == "local" and not is_plausible(stance, *findings):
+        ours, theirs = judged[claim.source_id].event, judged[other.source_id].event
+        plausible = is_plausible(stance, ours.finding, theirs.finding) and not (
+            stance == "refutes" and _ties_with_an_active_treatment(ours, theirs)
+        )
+        if model == "local" and not plausible:
             stance, confidence = "neutral", None
         events.append(
             EdgeJudged(

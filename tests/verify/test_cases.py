@@ -117,3 +117,9 @@ def test_a_later_source_that_names_a_drugs_class_gives_its_trial_a_vote():
     taught = peirce.add(alone.run_id, papers(definition))
     assert [key for key, row in rows(taught).items() if row.counted] == ["other_drug"]
     assert peirce.replay(alone.run_id).reproduced
+
+
+def test_a_tie_with_an_active_drug_is_no_conflict_with_a_win_over_placebo():
+    result = peirce.verify(LOWERS, papers(RECORDS["placebo"], RECORDS["active"]))
+    assert any(edge.relation != "origin" for edge in result.edges)
+    assert result.contradictions == []
