@@ -5,6 +5,7 @@ The log is a real run of a synthetic job: each task has a recorded reply and giv
 
 import argparse
 import asyncio
+import gc
 import json
 import tempfile
 import time
@@ -13,15 +14,13 @@ from pathlib import Path
 
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import RunStarted
-from peirce_runtime.calls import Calls
+from peirce_contracts.events.runs import CallRecorded, RunStarted
 from peirce_runtime.folding import PAGE
 from peirce_runtime.journal import Author, Journal
 from peirce_runtime.replay import check_chain, decide_again
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Service, Stage
 from peirce_runtime.sqlite import SqliteStore
-from peirce_runtime.worker import Worker
 
 SIZES = (10_000, 100_000)
 REPEATS = 3
@@ -69,7 +68,22 @@ async def build(store, events):
     journal = Journal(store, unheard)
     started = RunStarted(job="benchmark", ends_with="measure")
     await journal.commit("run", "run#start", lambda state: [started], Author("gateway", "bench"))
-    await Worker(service_for(events), journal, Calls(journal)).drive("run")
+    # The commits that a worker would make, without its leases and look-ups.
+    service, author = service_for(events), Author("benchmark", since=1, rule=1)
+    state = await journal.state("run")
+    while task := next(service.due(state), None):
+        request = service.request(state, task)
+        reply = await request.perform(None)
+        call = CallRecorded(
+            task=task.key,
+            stage=task.kind,
+            kind=request.kind,
+            request=request.digest(),
+            request_version=request.version(),
+            content=reply,
+        )
+        decided = [call, *service.decide(state, task, reply)]
+        await journal.commit("run", task.key, lambda state, decided=decided: decided, author)
 
 
 async def only_parse(store):
@@ -80,19 +94,17 @@ async def only_parse(store):
             json.loads(text)
 
 
-async def cpu_seconds(work, repeats=REPEATS):
-    times = []
-    for _ in range(repeats):
-        began = time.process_time()
-        await work()
-        times.append(time.process_time() - began)
-    return min(times)
+async def cpu_seconds(work):
+    began = time.process_time()
+    await work
+    return time.process_time() - began
 
 
 async def measure(events):
     with tempfile.TemporaryDirectory() as folder:
         store = await SqliteStore.open(Path(folder) / "peirce.db")
         await build(store, events)
+        gc.collect()
         chain = await check_chain(store, "run")
 
         async def replay():
@@ -102,9 +114,13 @@ async def measure(events):
             if found.differences or found.decided != chain.events // 2:
                 raise SystemExit("The replay did not reproduce the run.")
 
-        parse = await cpu_seconds(lambda: only_parse(store))
-        check = await cpu_seconds(lambda: check_chain(store, "run"))
-        full = await cpu_seconds(replay, repeats=1)
+        # In turns, so that both meet the same machine.
+        rounds = [
+            (await cpu_seconds(only_parse(store)), await cpu_seconds(check_chain(store, "run")))
+            for _ in range(REPEATS)
+        ]
+        parse, check = map(min, zip(*rounds, strict=True))
+        full = await cpu_seconds(replay())
         tracemalloc.start()
         await check_chain(store, "run")
         peak = tracemalloc.get_traced_memory()[1] / 2**20
