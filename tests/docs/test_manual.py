@@ -58,7 +58,7 @@ def test_a_command_on_the_examples_succeeds(command, as_a_user):
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("code", programs())
+@pytest.mark.parametrize("code", list(programs()))
 def test_a_program_runs(code, as_a_user):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
