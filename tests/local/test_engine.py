@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from peirce_models.local import weights
 from peirce_models.local.entailment import windows
 from peirce_models.local.requests import Embed, Entail, Entailments, Vectors, embed, entail
-from peirce_models.local.sessions import batches
+from peirce_models.local.sessions import batches, open_tokenizer
 
 
 class Memory:
@@ -56,6 +56,24 @@ def test_asking_for_the_status_loads_no_model():
         "print({'onnxruntime', 'tokenizers', 'numpy'} & set(sys.modules))"
     )
     assert python(code).strip() == "set()"
+
+
+def test_onnxruntime_keeps_no_device_id_and_queues_no_report(tmp_path):
+    code = (
+        "import sys, peirce_models.local.encoder, peirce_models.local.embedder;"
+        "print(sys.modules['onnxruntime'].get_device())"
+    )
+    folders = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TMPDIR", "LOCALAPPDATA"), str(tmp_path))
+    # onnxruntime is silent of its own accord where it sees that it runs under CI.
+    assert python(code, ORT_DISABLE_TELEMETRY="", CI="", **folders).strip() == "CPU"
+    assert list(tmp_path.rglob("*")) == []
+
+
+@pytest.mark.models
+def test_a_tokenizer_neither_pads_nor_cuts_and_reads_a_special_token_as_text():
+    encode = open_tokenizer(weights.fetch(weights.EMBEDDER) / "tokenizer.json")
+    assert encode("cat [SEP]") == [4937, 1031, 19802, 1033]
+    assert len(encode("word " * 900)) == 900
 
 
 def test_a_model_that_cannot_be_downloaded_is_named_with_the_way_out(tmp_path):

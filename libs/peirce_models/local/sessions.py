@@ -8,11 +8,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import onnxruntime
 import tokenizers
 from numpy.typing import NDArray
 
 from peirce_models.local.weights import ModelUnavailableError
+
+# Otherwise importing onnxruntime stores a device id and queues reports for Microsoft. Its own
+# switch, `disable_telemetry_events`, comes too late for that. Import it nowhere else.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 T = TypeVar("T")
 Floats = NDArray[np.float32]
@@ -57,22 +61,21 @@ def open_session(path: Path) -> Any:
 def open_tokenizer(path: Path) -> Callable[[str], list[int]]:
     """Text to ids, never cut. A literal "[SEP]" in a source stays text."""
     try:
-        compiled = tokenizers.Tokenizer.from_file(path).compile()
+        tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
     except Exception as error:  # The Rust library raises a bare Exception.
         raise damaged(path, error) from error
-
-    def encode(text: str) -> list[int]:
-        return list(
-            compiled.encode(
-                text.encode(errors="replace").decode(),
-                add_special_tokens=False,
-                encode_special_tokens=True,
-                padding=None,
-                truncation=None,
-            ).ids
+    if hasattr(tokenizer, "compile"):
+        encode = functools.partial(
+            tokenizer.compile().encode, encode_special_tokens=True, padding=None, truncation=None
         )
-
-    return encode
+    else:  # tokenizers before 1.0, which transformers still requires.
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        encode = tokenizer.encode
+    return lambda text: list(
+        encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids
+    )
 
 
 def damaged(path: Path, error: Exception) -> ModelUnavailableError:
