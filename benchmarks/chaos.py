@@ -24,8 +24,8 @@ from benchmarks.deployed.faults import Fault, Faults
 from benchmarks.deployed.rig import ROOT
 from peirce import Client, Upload
 from peirce_contracts.events.runs import RunCompleted, RunFailed
-from peirce_runtime.deployed import Deployment, deployed
-from peirce_runtime.jetstream.connection import NATS_ERRORS
+from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
+from peirce_runtime.hosting.deployed import Deployment, deployed
 from peirce_runtime.servers.local import Mongo, Nats, running
 from peirce_runtime.servers.processes import stop
 from peirce_runtime.servers.services import ServiceProcess

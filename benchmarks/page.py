@@ -13,8 +13,8 @@ from unittest.mock import patch
 from playwright.sync_api import sync_playwright
 
 from peirce_runtime.system import embedded
-from tests.gateway.serving import inline, served
-from tests.verify.scripted import Engine, paper, unrelated
+from tests.fakes.scripted import Engine, paper, unrelated
+from tests.services.gateway.serving import inline, served
 
 VIEWS = ("result", "graph", "sources", "sources?q=ice42", "timeline", "timeline?at={half}", "why")
 RELEVANT = 0.1

@@ -15,12 +15,12 @@ from pathlib import Path
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import CallRecorded, RunStarted
-from peirce_runtime.folding import PAGE
-from peirce_runtime.journal import Author, Journal
-from peirce_runtime.replay import check_chain, decide_again
+from peirce_runtime.log.folding import PAGE
+from peirce_runtime.log.journal import Author, Journal
+from peirce_runtime.log.replay import check_chain, decide_again
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Service, Stage
-from peirce_runtime.sqlite import SqliteStore
+from peirce_runtime.stores.sqlite import SqliteStore
 
 SIZES = (10_000, 100_000)
 REPEATS = 3

@@ -17,11 +17,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from peirce_analyst.screening import likely, ranking_request
-from peirce_challenger.stance import stance_request
+from peirce_analyst.stages.screening import likely, ranking_request
+from peirce_challenger.rules.stance import stance_request
 from peirce_contracts.settings.verify import ScreenSettings
 from peirce_models.retrieval import Retrieved
-from peirce_runtime.files import StoreContext
+from peirce_runtime.stores.files import StoreContext
 from peirce_runtime.system import embedded
 from peirce_sources.building import build_document
 from peirce_sources.reading import read_bytes

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from peirce import Client
 from peirce_contracts.events.runs import RunCompleted
-from peirce_runtime.deployed import Deployment
-from peirce_runtime.folding import pages
-from peirce_runtime.jetstream.dead_letters import DeadLetters
+from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
+from peirce_runtime.hosting.deployed import Deployment
+from peirce_runtime.log.folding import pages
 
 Hashes = Mapping[str, Sequence[str]]
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from benchmarks.deployed.clusters import primary
 from benchmarks.deployed.rig import cpu_seconds
-from peirce_runtime.deployed import Deployment
+from peirce_runtime.hosting.deployed import Deployment
 from peirce_runtime.servers.local import Mongo, Nats, Server
 from peirce_runtime.servers.services import ServiceProcess
 

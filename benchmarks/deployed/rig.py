@@ -14,9 +14,9 @@ from typing import Any
 from nats.aio.msg import Msg
 
 from peirce_contracts.events.runs import RunCompleted, RunStarted
-from peirce_runtime.deployed import Deployment, deployed
-from peirce_runtime.jetstream.bus import place_of
-from peirce_runtime.journal import Author
+from peirce_runtime.bus.jetstream.bus import place_of
+from peirce_runtime.hosting.deployed import Deployment, deployed
+from peirce_runtime.log.journal import Author
 from peirce_runtime.servers.local import Mongo, Nats
 from peirce_runtime.servers.processes import Process, stop
 from peirce_runtime.servers.services import ServiceProcess

@@ -112,7 +112,7 @@ SERVICES = {
 
 
 def main() -> None:
-    from peirce_runtime.serving import serve
+    from peirce_runtime.hosting.lifecycle import serve
 
     parser = argparse.ArgumentParser()
     parser.add_argument("name", choices=SERVICES)

@@ -22,7 +22,7 @@ from peirce_contracts.results.integration import IntegrateResult as IntegrateRes
 from peirce_contracts.results.runs import SourceList as SourceList
 from peirce_contracts.results.synthesize import SynthesizeResult as SynthesizeResult
 from peirce_contracts.results.verify import VerifyResult as VerifyResult
-from peirce_views.evidence_graph import evidence_graph as evidence_graph
+from peirce_views.verify.graph import evidence_graph as evidence_graph
 
 logging.getLogger("peirce").addHandler(logging.NullHandler())
 

@@ -10,8 +10,8 @@ from peirce._correct import Correct
 from peirce._discover import Discover
 from peirce._forking import Forking
 from peirce._integrate import Integrate
-from peirce._looking import Looking
 from peirce._notices import Notices
+from peirce._progress import Looking
 from peirce._replaying import Replaying
 from peirce._runs import Runs
 from peirce._sources import Gathering

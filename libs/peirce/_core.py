@@ -16,8 +16,8 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Brief, RunStarted
 from peirce_contracts.results.runs import RunResult
 from peirce_contracts.settings.base import Value
-from peirce_runtime.folding import fold
-from peirce_runtime.journal import Author
+from peirce_runtime.log.folding import fold
+from peirce_runtime.log.journal import Author
 from peirce_runtime.state import State
 from peirce_runtime.system import System
 from peirce_views.results import result

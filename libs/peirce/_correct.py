@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from peirce._core import Core, required
+from peirce._thesis_corrections import correction
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.events.verify import EdgeCorrected, GivenStance, StanceCorrected
 from peirce_contracts.results.runs import RunResult, SourceRow
 from peirce_runtime.state import State
-from peirce_views.claims import claims_and_edges
-from peirce_views.evidence import corrections
 from peirce_views.library import library
-from peirce_views.thesis_corrections import correction
+from peirce_views.verify.claims import claims_and_edges
+from peirce_views.verify.evidence import corrections
 
 
 class Correct(Core):

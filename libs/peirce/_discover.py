@@ -18,7 +18,7 @@ from peirce_contracts.results.discover import DiscoverResult
 from peirce_contracts.results.integration import Candidate, IntegrationInput
 from peirce_models.choice import choose_model
 from peirce_runtime.state import State
-from peirce_views import inquiry
+from peirce_views.discover import inquiry
 
 OwnHypothesis = str | Mapping[str, Any] | os.PathLike[str] | Upload
 OwnHypotheses = OwnHypothesis | Sequence[OwnHypothesis]

@@ -17,10 +17,10 @@ from peirce_contracts.events.runs import CallRecorded, RunForked, RunResumed, Ru
 from peirce_contracts.events.sources import SourceFailed, SourceRead
 from peirce_contracts.results.runs import RunResult
 from peirce_contracts.settings.base import Value
-from peirce_runtime.calls import inherited_name
 from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import Fact, State
-from peirce_runtime.store import Content
+from peirce_runtime.stores.protocol import Content
+from peirce_runtime.work.calls import inherited_name
 from peirce_sources.contents import FileContents, Record
 from peirce_views.conclusions import conclusion
 from peirce_views.library import library

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from peirce_contracts.errors import UsageError
 from peirce_contracts.events.sources import FileAdded, FilePlace
-from peirce_runtime.files import file_content
-from peirce_runtime.store import Store
+from peirce_runtime.stores.files import file_content
+from peirce_runtime.stores.protocol import Store
 from peirce_sources.limits import too_large
 
 

@@ -9,7 +9,7 @@ from peirce_contracts.errors import UsageError
 from peirce_contracts.events.integration import HypothesesSupplied
 from peirce_contracts.events.runs import Brief
 from peirce_contracts.results.integration import IntegrateResult, InvalidHypothesesError
-from peirce_runtime.integration_telemetry import count_error
+from peirce_views.integrate.errors import report_error
 
 
 class Integrate(Core):
@@ -32,7 +32,7 @@ class Integrate(Core):
         try:
             given = await asyncio.to_thread(read_hypotheses, hypotheses)
         except InvalidHypothesesError as error:
-            count_error(error.error_type, error.phase, trace_id=None)
+            report_error(error.error_type, error.phase, trace_id=None)
             raise
         if question is not None:
             given = given.model_copy(update={"question": required("question", question)})

@@ -16,7 +16,7 @@ from peirce_contracts.events.audit import (
 )
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.results.audit import AffectedRun, Receipt
-from peirce_runtime.folding import pages
+from peirce_runtime.log.folding import pages
 from peirce_runtime.notices import notice_key
 from peirce_runtime.service import Task
 from peirce_runtime.state import Fact, State

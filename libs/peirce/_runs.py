@@ -12,7 +12,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.runs import RunCancelled, RunResumed
 from peirce_contracts.results.audit import Explanation
 from peirce_contracts.results.runs import RunResult, RunSummary
-from peirce_runtime.folding import pages
+from peirce_runtime.log.folding import pages
 from peirce_runtime.state import State
 from peirce_views.explanation import explanation
 from peirce_views.summaries import summaries

@@ -13,7 +13,7 @@ from peirce_contracts.events.audit import SOURCE_STREAM, NoticePosted, doi_tag
 from peirce_contracts.events.search import QueryTexts, SearchesQueued
 from peirce_contracts.results.runs import RunResult, SourceList
 from peirce_contracts.settings.base import RunSettings, engine_names
-from peirce_runtime.files import StoreContext, file_content
+from peirce_runtime.stores.files import StoreContext, file_content
 from peirce_sources.catalogue import Entry, Finding, catalogue
 from peirce_sources.contents import FileContents
 from peirce_sources.requests import ReadFile, reply_of

@@ -10,9 +10,9 @@ from peirce_contracts.chain import GENESIS
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import NewerFormatError, UnavailableError, UsageError
 from peirce_contracts.event import EVENT_TYPES, Event, UnknownEvent
-from peirce_runtime.folding import opened, pages
-from peirce_runtime.inprocess import matches
-from peirce_runtime.store import Content, Store
+from peirce_runtime.bus.inprocess import matches
+from peirce_runtime.log.folding import opened, pages
+from peirce_runtime.stores.protocol import Content, Store
 
 Position = int | Literal["now"] | Mapping[str, int]
 

@@ -3,9 +3,9 @@
 from peirce._core import Core, required
 from peirce_contracts.errors import PeirceError, UsageError
 from peirce_contracts.results.verify import Match, Matches
-from peirce_runtime.files import StoreContext
+from peirce_runtime.stores.files import StoreContext
 from peirce_views.library import library
-from peirce_views.screening import shortlisted
+from peirce_views.verify.screening import shortlisted
 
 MAX_MATCHES = 100
 _SHORTLIST = 60

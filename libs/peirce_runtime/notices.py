@@ -16,7 +16,7 @@ from peirce_contracts.events.audit import (
 from peirce_contracts.events.runs import Note
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.model import Model
-from peirce_runtime.journal import Author, Journal
+from peirce_runtime.log.journal import Author, Journal
 from peirce_runtime.requests import Context, Request
 from peirce_runtime.state import Fact, State
 

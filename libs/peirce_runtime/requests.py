@@ -10,7 +10,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.model import Model
 
 if TYPE_CHECKING:
-    from peirce_runtime.journal import Journal
+    from peirce_runtime.log.journal import Journal
 
 
 class Context(Protocol):

@@ -11,7 +11,7 @@ from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import StageFinished
-from peirce_runtime.reads import remembered
+from peirce_runtime.cache import remembered
 from peirce_runtime.requests import Request
 from peirce_runtime.state import Fact, State
 

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from peirce_runtime import folders
-from peirce_runtime.bus import Bus
-from peirce_runtime.calls import Calls, Perform, perform_for_real
+from peirce_runtime.bus.inprocess import InProcessBus
+from peirce_runtime.bus.protocol import Bus
 from peirce_runtime.environment import server_urls
-from peirce_runtime.exporting import exporting
-from peirce_runtime.inprocess import InProcessBus
-from peirce_runtime.journal import Journal
+from peirce_runtime.log.journal import Journal
 from peirce_runtime.service import Service, installed_services
-from peirce_runtime.sqlite import SqliteStore
-from peirce_runtime.store import Store
-from peirce_runtime.sweeping import sweep_content
-from peirce_runtime.worker import Worker
+from peirce_runtime.stores.protocol import Store
+from peirce_runtime.stores.sqlite import SqliteStore
+from peirce_runtime.stores.sweeping import sweep_content
+from peirce_runtime.telemetry.otlp import exporting
+from peirce_runtime.work.calls import Calls, Perform, perform_for_real
+from peirce_runtime.work.worker import Worker
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ async def open_system(home: Path | None = None) -> AsyncIterator[System]:
             async with embedded(home) as system:
                 yield system
         else:
-            from peirce_runtime.deployed import deployed
+            from peirce_runtime.hosting.deployed import deployed
 
             async with deployed(*urls) as system:
                 yield system

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from peirce_contracts.results.runs import RunResult
 from peirce_runtime.state import State
-from peirce_views.discover import discover_result
-from peirce_views.integration import integrate_result
+from peirce_views.discover.result import discover_result
+from peirce_views.integrate.result import integrate_result
 from peirce_views.runs import run_fields
-from peirce_views.synthesis import synthesize_result
-from peirce_views.verify import verify_result
+from peirce_views.synthesize.result import synthesize_result
+from peirce_views.verify.result import verify_result
 
 PROJECTIONS: dict[str, Callable[[State], RunResult]] = {
     "verify": verify_result,

@@ -8,9 +8,9 @@ from peirce_contracts.events.runs import CallRecorded, RunFailed, RunForked, War
 from peirce_contracts.results.runs import Change, RunError, RunUsage, Spend
 from peirce_contracts.settings.base import RunSettings
 from peirce_models.choice import engine_of
-from peirce_runtime.budget import OVER_BUDGET
 from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import State
+from peirce_runtime.work.budget import OVER_BUDGET
 from peirce_views.library import library, library_warnings
 from peirce_views.searches import search_warnings, searches
 

@@ -3,9 +3,9 @@
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.events.runs import RunStarted
 from peirce_contracts.results.runs import RunSummary
-from peirce_runtime.folding import opened
+from peirce_runtime.log.folding import opened
 from peirce_runtime.state import State
-from peirce_runtime.store import Store
+from peirce_runtime.stores.protocol import Store
 
 
 async def summaries(store: Store, limit: int | None = None) -> list[RunSummary]:

@@ -1,6 +1,7 @@
 """The aggregator's stages."""
 
-from peirce_aggregator import completion, notices, projection
+from peirce_aggregator import projection
+from peirce_aggregator.stages import completion, notices
 from peirce_runtime.service import Service
 
 service = Service(

@@ -1,6 +1,6 @@
 """The analyst's stages."""
 
-from peirce_analyst import (
+from peirce_analyst.stages import (
     claims,
     inspiration,
     neighbours,

@@ -1,6 +1,14 @@
 """The challenger's stages."""
 
-from peirce_challenger import comparison, critique, edges, judging, novelty, prior_work, weighing
+from peirce_challenger.stages import (
+    comparison,
+    critique,
+    edges,
+    judging,
+    novelty,
+    prior_work,
+    weighing,
+)
 from peirce_runtime.service import Service
 
 service = Service(

@@ -41,7 +41,7 @@ async def _log() -> Check:
     try:
         async with open_system() as system:
             if not system.embedded:
-                from peirce_runtime.jetstream.presence import absent_services
+                from peirce_runtime.bus.jetstream.presence import absent_services
 
                 if advice := await absent_services(system.bus):
                     return Check("log", "problem", f"NATS and MongoDB answer, but {advice}")

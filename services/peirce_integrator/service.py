@@ -1,8 +1,8 @@
 """The integrator's stages."""
 
-from peirce_integrator import topics
-from peirce_integrator.programme.finishing import PROGRAMME
-from peirce_runtime.integration_telemetry import observe
+from peirce_integrator.stages import topics
+from peirce_integrator.stages.finishing import PROGRAMME
+from peirce_integrator.telemetry import observe
 from peirce_runtime.service import Service
 
 service = Service(

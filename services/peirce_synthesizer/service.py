@@ -1,7 +1,7 @@
 """The synthesizer's stages."""
 
 from peirce_runtime.service import Service
-from peirce_synthesizer import choosing, connections, merging, principles, refining, writing
+from peirce_synthesizer.stages import choosing, connections, merging, principles, refining, writing
 
 service = Service(
     "synthesizer",

@@ -1,7 +1,7 @@
 """The verdict's stages."""
 
 from peirce_runtime.service import Service
-from peirce_verdict import counting, ranking, synthesis
+from peirce_verdict.stages import counting, ranking, synthesis
 
 service = Service(
     "verdict",

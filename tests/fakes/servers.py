@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from peirce_runtime.calls import perform_for_real
 from peirce_runtime.service import installed_services
-from peirce_runtime.sqlite import SqliteStore
+from peirce_runtime.stores.sqlite import SqliteStore
 from peirce_runtime.system import embedded
+from peirce_runtime.work.calls import perform_for_real
 
 BOTH = ["embedded", pytest.param("deployed", marks=pytest.mark.servers)]
 
@@ -32,8 +32,8 @@ class Urls:
 
     async def published(self):
         """Every message in the stream of events, with `subject`, `headers` and `data`."""
-        from peirce_runtime.jetstream.address import Address
-        from peirce_runtime.jetstream.connection import connect
+        from peirce_runtime.bus.jetstream.address import Address
+        from peirce_runtime.bus.jetstream.connection import connect
 
         address = Address.parse(self.nats)
         client = await connect(address, 5)
@@ -105,7 +105,7 @@ async def store(request, home):
     if request.param == "embedded":
         opened = await SqliteStore.open(home / "peirce.db")
     else:
-        from peirce_runtime.mongo.store import MongoStore
+        from peirce_runtime.stores.mongo.store import MongoStore
 
         opened = await MongoStore.open(request.getfixturevalue("urls").mongo, patience=20)
     yield opened
@@ -115,8 +115,8 @@ async def store(request, home):
 @asynccontextmanager
 async def deployed_here(urls, services=None, perform=perform_for_real):
     """Like `embedded`, on the real servers. Each service has its own connections and state."""
-    from peirce_runtime.deployed import deployed
-    from peirce_runtime.hosting import hosted
+    from peirce_runtime.hosting.deployed import deployed
+    from peirce_runtime.hosting.host import hosted
 
     async with AsyncExitStack() as stack:
         for service in installed_services() if services is None else services:

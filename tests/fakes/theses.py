@@ -1,16 +1,16 @@
 """Tables of theses for tests, and their synthesis with no store, bus or model."""
 
-from peirce_challenger.comparison import RELATE_THESES
+from peirce_challenger.stages.comparison import RELATE_THESES
 from peirce_contracts.calls import Reply
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.synthesize import ThesesSupplied
 from peirce_contracts.theses import Statements
-from peirce_integrator.topics import TOPICS
+from peirce_integrator.stages.topics import TOPICS
 from peirce_models.local.requests import Entail, Entailment, Entailments, Vectors
 from peirce_sources.theses import read_theses
-from peirce_synthesizer import principles
-from peirce_verdict import synthesis
-from peirce_views.synthesis import synthesize_result
+from peirce_synthesizer.stages import principles
+from peirce_verdict.stages import synthesis
+from peirce_views.synthesize.result import synthesize_result
 from tests.fakes.given import given, when
 
 _STAGES = {stage.name: stage for stage in (*synthesis.STAGES, *principles.STAGES)}

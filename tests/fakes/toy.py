@@ -54,7 +54,7 @@ TOTAL = Stage(name="total", after=in_jobs(toy=("square",)), decide=total)
 
 
 def services():
-    from peirce_aggregator.completion import COMPLETE
+    from peirce_aggregator.stages.completion import COMPLETE
 
     return [Service("a", [SQUARE]), Service("b", [TOTAL]), Service("aggregator", [COMPLETE])]
 

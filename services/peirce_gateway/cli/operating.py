@@ -14,8 +14,8 @@ from peirce_gateway.cli.deployment import deployment_urls
 from peirce_gateway.cli.running import json_option
 
 if TYPE_CHECKING:
-    from peirce_runtime.deployed import Deployment
-    from peirce_runtime.mongo.store import MongoStore
+    from peirce_runtime.hosting.deployed import Deployment
+    from peirce_runtime.stores.mongo.store import MongoStore
 
 T = TypeVar("T")
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -26,7 +26,7 @@ file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type
 @json_option
 def backup(file: Path, as_json: bool) -> None:
     """Write a deployment's log and content to FILE. The services may be running."""
-    from peirce_runtime.mongo.backup import back_up
+    from peirce_runtime.stores.mongo.backup import back_up
 
     counts = _on_store(lambda store: back_up(store, file))
     text = f"Wrote {counts['commits']} commits and {counts['content']} contents to {file}."
@@ -38,7 +38,7 @@ def backup(file: Path, as_json: bool) -> None:
 @json_option
 def restore(file: Path, as_json: bool) -> None:
     """Load a backup into an empty database."""
-    from peirce_runtime.mongo import backup
+    from peirce_runtime.stores.mongo import backup
 
     counts = _on_store(lambda store: backup.restore(store, file))
     text = f"Restored {counts['commits']} commits. `peirce rebuild` fills the stream again."
@@ -53,7 +53,7 @@ def rebuild(only_projections: bool, as_json: bool) -> None:
 
     The stream is emptied first, and its consumers are given every event again.
     """
-    from peirce_runtime.recovery import rebuild_stream
+    from peirce_runtime.hosting.recovery import rebuild_stream
 
     async def work(system: "Deployment") -> dict[str, int]:
         events = 0 if only_projections else await rebuild_stream(system)
@@ -73,8 +73,8 @@ def dead_letters(action: str, ids: tuple[int, ...], as_json: bool) -> None:
     from peirce._core import user_name
     from peirce_contracts.dead_letter import DeadLetter
     from peirce_gateway.reports.plain import printable
-    from peirce_runtime.jetstream.dead_letters import DeadLetters
-    from peirce_runtime.recovery import retry
+    from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
+    from peirce_runtime.hosting.recovery import retry
 
     if action == "drop" and not ids:
         raise UsageError("Name the dead letters to drop. `peirce dead-letters` lists their ids.")
@@ -115,7 +115,7 @@ def _on_store(work: Callable[["MongoStore"], Awaitable[T]]) -> T:
     """A backup must be possible while NATS is down."""
     import os
 
-    from peirce_runtime.mongo.store import MongoStore
+    from peirce_runtime.stores.mongo.store import MongoStore
 
     async def main() -> T:
         store = await MongoStore.open(
@@ -130,8 +130,8 @@ def _on_store(work: Callable[["MongoStore"], Awaitable[T]]) -> T:
 
 
 def _on_deployment(work: Callable[["Deployment"], Awaitable[T]]) -> T:
-    from peirce_runtime.deployed import deployed
-    from peirce_runtime.jetstream.connection import NATS_ERRORS
+    from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
+    from peirce_runtime.hosting.deployed import deployed
 
     async def main() -> T:
         async with deployed(*deployment_urls()) as system:

@@ -103,7 +103,7 @@ async def _warn_of_absent_services(client: "Client", progress: "Progress") -> No
     """A deployed run waits for a missing service for ever, and would do so in silence."""
     await asyncio.sleep(5)
     if progress.unfinished and not client._system.embedded:
-        from peirce_runtime.jetstream.presence import absent_services
+        from peirce_runtime.bus.jetstream.presence import absent_services
 
         if advice := await absent_services(client._system.bus):
             click.echo(f"warning: the run may wait for a service that is {advice}", err=True)

@@ -4,7 +4,7 @@ import io
 import json
 
 from peirce_contracts.results.verify import VerifyResult
-from peirce_views.evidence_graph import evidence_graph
+from peirce_views.verify.graph import evidence_graph
 
 
 def graphml(result: VerifyResult) -> str:

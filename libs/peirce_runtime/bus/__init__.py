@@ -1,0 +1,1 @@
+"""How services are woken: in this process, or over NATS JetStream."""

@@ -1,0 +1,1 @@
+"""Running services as processes of their own."""

@@ -1,0 +1,1 @@
+"""Writing the log, reading it back, and proving that it is whole."""

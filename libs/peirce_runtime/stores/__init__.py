@@ -1,0 +1,1 @@
+"""Where the log and its content are kept: SQLite or MongoDB."""

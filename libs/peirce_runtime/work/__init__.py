@@ -1,0 +1,1 @@
+"""The worker loop, and the calls that it makes for a service."""

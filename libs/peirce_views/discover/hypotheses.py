@@ -1,0 +1,215 @@
+"""Every hypothesis of a discover run, with each of its versions and the steps that test them.
+
+From `prior` to `score`, and round again through `refine`, each version moves at its own pace.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from peirce_contracts.event import Event
+from peirce_contracts.events.discover import (
+    EvidenceWeighed,
+    HypothesesMerged,
+    HypothesesPlanned,
+    HypothesisChallenged,
+    HypothesisProposed,
+    HypothesisScored,
+    HypothesisSupplied,
+    Nearby,
+    Plan,
+    PriorWorkFound,
+)
+from peirce_contracts.ideas import Draft, Origin
+from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_runtime.state import State
+from peirce_views.discover.inquiry import papers
+from peirce_views.discover.steps import Step, step, tasks
+from peirce_views.library import library
+
+LOCAL_EVIDENCE_SOURCES = 2
+"""The local judge takes about a second a source."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """A wording. `source_ids` are all the sources that it derives from, cited or not."""
+
+    id: str
+    seq: int
+    origin: Origin
+    draft: Draft
+    source_ids: tuple[str, ...] = ()
+    plan: Plan | None = None
+    round: int = 0
+
+    @property
+    def gist(self) -> str:
+        """What it says, without the words of a template."""
+        return self.draft.components.insight if self.origin == "lead" else self.draft.statement
+
+    @property
+    def wording(self) -> str:
+        """The gist, with its reason and its prediction."""
+        parts = self.draft.components
+        return " ".join(dict.fromkeys(filter(None, (self.gist, parts.mechanism, parts.prediction))))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A version, and how far its testing has come. A step is None until it can begin."""
+
+    written: Written
+    twins: Sequence[Written]
+    prior: Step[PriorWorkFound]
+    weighing: Mapping[str, Step[EvidenceWeighed]]
+    challenge: Step[HypothesisChallenged] | None
+    score: Step[HypothesisScored] | None
+    refine: Step[HypothesisProposed] | None
+
+    @property
+    def nearest(self) -> Sequence[Nearby]:
+        return self.prior.event.nearest if self.prior.event else ()
+
+    @property
+    def challenged(self) -> HypothesisChallenged | None:
+        return self.challenge.event if self.challenge else None
+
+    @property
+    def scored(self) -> HypothesisScored | None:
+        return self.score.event if self.score else None
+
+    @property
+    def steps(self) -> list[Step[Event]]:
+        later = (self.challenge, self.score, self.refine)
+        return [self.prior, *self.weighing.values(), *filter(None, later)]
+
+
+def writing(state: State) -> list[tuple[Plan, Step[HypothesisProposed]]]:
+    planned = state.all(HypothesesPlanned)
+    first = {plan.hypothesis_id: f.seq for f in reversed(planned) for plan in f.event.plans}
+    return [
+        (plan, step(state, "write", name, HypothesisProposed, first[name]))
+        for plan in (planned[-1].event.plans if planned else ())
+        for name in [plan.hypothesis_id]
+    ]
+
+
+def first_drafts(state: State) -> list[Written]:
+    """The user's own come first, so that a near-duplicate is merged into theirs."""
+    own = [
+        Written(fact.event.hypothesis_id, fact.seq, "user", fact.event.content)
+        for fact in state.all(HypothesisSupplied)
+        if fact.event.content
+    ]
+    return own + [found for plan, one in writing(state) if (found := _written(one, plan, 0))]
+
+
+def board(state: State) -> Sequence[Sequence[Trial]]:
+    """For each hypothesis, its versions from the first draft on."""
+    if state.memo.get(board, (None, None))[0] != state.seq:
+        state.memo[board] = (state.seq, _board(state))
+    found: Sequence[Sequence[Trial]] = state.memo[board][1]
+    return found
+
+
+def trials(state: State) -> dict[str, Trial]:
+    return {trial.written.id: trial for lineage in board(state) for trial in lineage}
+
+
+def owed(state: State, stage: str) -> list[tuple[str, int]]:
+    """The `due` of one of the stages that test hypotheses."""
+    return tasks(state, (one for one in _steps(state) if one.task.kind == stage))
+
+
+def tested(state: State, *stages: str) -> bool:
+    """Whether no step is owed, of these stages or of any."""
+    steps = (one for one in _steps(state) if not stages or one.task.kind in stages)
+    return all(one.seq or state.settled(one.task.key) for one in steps)
+
+
+def _steps(state: State) -> Iterator[Step[Event]]:
+    return (one for lineage in board(state) for trial in lineage for one in trial.steps)
+
+
+def _board(state: State) -> list[list[Trial]]:
+    drafts = {written.id: written for written in first_drafts(state)}
+    merged = state.last(HypothesesMerged)
+    mergers = [
+        merger
+        for merger in (merged.event.mergers if merged else ())
+        if merger.kept in drafts and merger.merged in drafts
+    ]
+    lineages = []
+    for first in drafts.values():
+        if all(merger.merged != first.id for merger in mergers):
+            twins = [drafts[merger.merged] for merger in mergers if merger.kept == first.id]
+            lineages.append(list(_lineage(state, first, twins, merged.seq if merged else 0)))
+    return lineages
+
+
+def _lineage(state: State, first: Written, twins: list[Written], merged: int) -> Iterator[Trial]:
+    written: Written | None = first
+    while written:
+        trial = _trial(state, written, twins, merged)
+        yield trial
+        written = _written(trial.refine, first.plan, written.round + 1) if trial.refine else None
+
+
+def _trial(state: State, written: Written, twins: list[Written], merged: int) -> Trial:
+    name = written.id
+    prior = step(state, "prior", name, PriorWorkFound, max(written.seq, papers(state).newest))
+    if not prior.seq:
+        return Trial(written, twins, prior, {}, None, None, None)
+    weighing = {
+        source: step(state, "weigh", f"{name}:{source}", EvidenceWeighed, written.seq)
+        for source in _witnesses(state, written, prior.event.nearest if prior.event else ())
+    }
+    challenge = step(state, "challenge", name, HypothesisChallenged, prior.seq)
+    inputs = [challenge.seq, *(one.seq for one in weighing.values())]
+    if not all(inputs):
+        return Trial(written, twins, prior, weighing, challenge, None, None)
+    score = step(state, "score", name, HypothesisScored, max(merged, *inputs))
+    refine = None
+    if score.event and score.event.verdict == "borderline" and _may_refine(state, written):
+        child = f"{name.partition('.')[0]}.{written.round + 1}"
+        refine = step(state, "refine", child, HypothesisProposed, challenge.seq)
+    return Trial(written, twins, prior, weighing, challenge, score, refine)
+
+
+def _may_refine(state: State, written: Written) -> bool:
+    """A user's words are theirs, and the local engine writes none."""
+    rounds = state.settings(DiscoverSettings).refine
+    return (
+        written.round < rounds and written.origin != "user" and state.model_for("refine") != "local"
+    )
+
+
+def _witnesses(state: State, written: Written, nearest: Sequence[Nearby]) -> list[str]:
+    """The nearest source of each related study. Its inspiration can't vouch for a hypothesis."""
+    settings, usable = state.settings(DiscoverSettings), library(state).usable
+    plan, most = written.plan, settings.evidence_sources
+    seen = {usable[s].study for s in (plan.source_ids[:1] if plan and plan.connection_id else ())}
+    if state.model_for("weigh") == "local":
+        most = min(most, LOCAL_EVIDENCE_SOURCES)
+    least = settings.lead_evidence_at if written.origin == "lead" else -1
+    chosen = []
+    for near in nearest:
+        if near.similarity >= least and usable[near.source_id].study not in seen:
+            seen.add(usable[near.source_id].study)
+            chosen.append(near.source_id)
+    return chosen[:most]
+
+
+def _written(one: Step[HypothesisProposed], plan: Plan | None, number: int) -> Written | None:
+    event = one.event
+    if event is None or event.content is None:
+        return None
+    return Written(
+        id=event.hypothesis_id,
+        seq=one.seq,
+        origin=event.origin,
+        draft=event.content,
+        source_ids=event.source_ids,
+        plan=plan,
+        round=number,
+    )

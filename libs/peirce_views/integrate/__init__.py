@@ -1,0 +1,1 @@
+"""What the events of an integrate run say."""

@@ -1,0 +1,77 @@
+"""From a verdict to its votes."""
+
+from peirce_contracts.events.verify import SourceJudged, VerdictReached
+from peirce_contracts.results.audit import Step
+from peirce_contracts.results.verify import Correction, Evidence, VerifyResult
+from peirce_views.provenance import Trail, group
+
+
+def steps(trail: Trail, result: VerifyResult) -> list[Step]:
+    verdict = result.verdict
+    votes = verdict.supports + verdict.refutes
+    share = f"{verdict.supports}/{votes} = {verdict.supports / votes:.2f}" if votes else "undefined"
+    rule = trail.rule(
+        f"one vote for each study; the supporting share is {share}",
+        "supported_at",
+        "refuted_at",
+        "min_confidence",
+        "sparse_below",
+    )
+    counted = [_source(trail, row) for row in result.evidence if row.counted]
+    judged = [row for row in result.evidence if row.outcome in ("no_vote", "failed", "pending")]
+    screened = [
+        Step(kind="excluded", text=trail.name(row.source_id), source_id=row.source_id)
+        for row in result.evidence
+        if row.outcome == "screened_out"
+    ]
+    edges = [
+        _correction(edge.correction, f"Edge {edge.id}") for edge in result.edges if edge.correction
+    ]
+    conclusion = Step(
+        kind="verdict",
+        text=f"{verdict.label.upper()}: {result.hypothesis}",
+        seq=trail.seq_of(VerdictReached),
+        details=verdict.model_dump(mode="json"),
+        because=[rule, Step(kind="flip", text=verdict.flip.text), *counted],
+    )
+    others = [
+        group("no_vote", "Without a vote", (_source(trail, row) for row in judged)),
+        group("screened_out", "Screened out as unrelated", screened),
+        group("corrections", "Corrected edges", edges),
+    ]
+    return [conclusion, *(step for step in others if step.because)]
+
+
+def _source(trail: Trail, row: Evidence) -> Step:
+    fact = trail.state.latest(SourceJudged).get(row.source_id)
+    because = [_correction(row.correction, "The stance")] if row.correction else []
+    if fact and row.finding:
+        because.append(
+            Step(
+                kind="judgement",
+                text=f"Finding {row.finding} at confidence {row.confidence}; design {row.design}, "
+                f"comparator {row.comparator}",
+                seq=fact.seq,
+                source_id=row.source_id,
+                details=fact.envelope.data,
+                because=[*(trail.quote(row.source_id, q) for q in row.quotes), *trail.call(fact)],
+            )
+        )
+    name = trail.name(row.source_id)
+    return Step(
+        kind="vote" if row.counted else "excluded",
+        text=f"{row.stance.capitalize()}: {name}" if row.counted else f"{name}: {row.reason}",
+        source_id=row.source_id,
+        details={"stance": row.stance, "reason": row.reason_code},
+        because=[*because, trail.source(row.source_id)],
+    )
+
+
+def _correction(correction: Correction, what: str) -> Step:
+    return Step(
+        kind="correction",
+        text=f"{what} was corrected from {correction.was} to {correction.stance} by "
+        f"{correction.actor}: {correction.reason or 'the reason was erased'}",
+        seq=correction.seq,
+        details=correction.model_dump(mode="json"),
+    )

@@ -1,0 +1,109 @@
+"""Discover's first stage: what the question is about, and what an answer must achieve."""
+
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel, Field
+
+from peirce_analyst.rules.key_phrases import key_phrases, methods_in
+from peirce_contracts.calls import Reply
+from peirce_contracts.event import Event
+from peirce_contracts.events.discover import QuestionAnalysed
+from peirce_contracts.events.runs import failure
+from peirce_contracts.ideas import Analysis, Requirement, normal_domain
+from peirce_models.ask import Prompt
+from peirce_models.local.compare import Compare, Comparison
+from peirce_models.local.cues import names_a_difficulty
+from peirce_models.local.questions import MOST_REQUIREMENTS, background_sentences, requirements_of
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.state import State
+from peirce_views.discover.briefing import asked
+from peirce_views.discover.steps import step, tasks
+
+MOST_PROBLEMS = 5
+
+
+class RequirementReply(BaseModel):
+    description: str = Field(description="One thing that an answer must achieve or respect.")
+    quote: str = Field(description="The question's own words that ask for it.")
+
+
+class AnalysisReply(BaseModel):
+    domain: str = Field(description="The question's field, such as 'polymer chemistry'.")
+    concepts: list[str] = Field(max_length=8, description="Up to eight short noun phrases.")
+    methods: list[str] = Field(max_length=6, description="Up to six approaches already in use.")
+    open_problems: list[str] = Field(max_length=MOST_PROBLEMS, description="Up to five.")
+    requirements: list[RequirementReply] = Field(max_length=MOST_REQUIREMENTS)
+
+
+PROMPT = Prompt("peirce_analyst", "analyse", AnalysisReply, max_tokens=3000)
+
+
+def the_question(state: State) -> Iterable[tuple[str, int]]:
+    return tasks(state, [step(state, "analyse", "question", QuestionAnalysed, 1)])
+
+
+def analyse(state: State, task: Task) -> Request:
+    model, brief = state.model_for("analyse"), state.brief
+    if model != "local":
+        return PROMPT.ask(model=model, asked=asked(state))
+    question, rest = brief.question or "", background_sentences(brief.background)
+    return Compare(probes=(question,), texts=(question, *filter(names_a_difficulty, rest)))
+
+
+def record_analysis(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    if reply.failure:
+        text = f"The question could not be analysed: {reply.failure.message.rstrip('.')}."
+        return [failure(reply.failure.code, text)]
+    question, background = state.brief.question or "", state.brief.background
+    if state.model_for("analyse") == "local":
+        found = _by_rules(question, background, reply.read(Comparison))
+    else:
+        found = _by_model(question, reply.read(AnalysisReply))
+    return [QuestionAnalysed(requirements=len(found.requirements), content=found)]
+
+
+def _by_model(question: str, reply: AnalysisReply) -> Analysis:
+    wanted = {r.description.strip(): r.quote.strip() for r in reply.requirements}
+    wanted = {text: words if words in question else "" for text, words in wanted.items() if text}
+    return Analysis(
+        domain=normal_domain(reply.domain),
+        concepts=_distinct(reply.concepts),
+        methods=_distinct(reply.methods),
+        open_problems=_distinct(reply.open_problems),
+        requirements=_numbered(wanted or {question: question}),
+    )
+
+
+def _by_rules(question: str, background: str | None, comparison: Comparison) -> Analysis:
+    """Only the field's name is not in the user's own words."""
+    sentences = background_sentences(background)
+    hard = dict(zip(filter(names_a_difficulty, sentences), comparison.cosines[1:], strict=True))
+    nearest = sorted(hard, key=lambda text: -hard[text][0])[:MOST_PROBLEMS]
+    return Analysis(
+        domain=comparison.field,
+        concepts=tuple(key_phrases(question, sentences)[:8]),
+        methods=tuple(methods_in(sentences)[:6]),
+        open_problems=tuple(text for text in hard if text in nearest),
+        requirements=_numbered({text: text for text in requirements_of(question)}),
+    )
+
+
+def _numbered(wanted: dict[str, str]) -> tuple[Requirement, ...]:
+    return tuple(
+        Requirement(id=f"r{number}", description=text, extracted_from=words)
+        for number, (text, words) in enumerate(wanted.items(), 1)
+    )
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, texts))))
+
+
+ANALYSE = Stage(
+    name="analyse",
+    after=in_jobs(discover=("library",)),
+    due=the_question,
+    request=analyse,
+    decide=record_analysis,
+)

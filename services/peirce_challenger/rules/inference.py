@@ -1,0 +1,162 @@
+"""What NLI is asked about two theses, and what its answers mean.
+
+Its "contradiction" counts only when the two claims are about the same thing: it also gives that
+label to "aspirin reduces strokes" beside "aspirin increases bleeding".
+"""
+
+import re
+from collections.abc import Mapping
+from itertools import takewhile
+
+from peirce_challenger.rules.relation import (
+    Judged,
+    Pair,
+    may_answer_differently,
+    null_against_effect,
+    numbers_conflict,
+    opposed_effects,
+)
+from peirce_models.claims.findings import findings
+from peirce_models.claims.lexicon import (
+    FUNCTION_WORDS,
+    MANY_VALUED,
+    OPPOSED,
+    opposites,
+    sign_of,
+    stem,
+)
+from peirce_models.claims.quantities import paired
+from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific
+from peirce_models.local.requests import Entailment
+
+Question = tuple[str, str]
+Answers = Mapping[Question, Entailment]
+
+LIKELY = 0.5
+SURE = 0.9
+DOUBT = 0.2
+
+
+def questions(pair: Pair) -> list[Question]:
+    """Each claim against the other, then the same with a denial or a direction undone."""
+    texts = [_with_equal_numbers(pair), *_undone(pair)]
+    return [question for a, b in texts for question in ((a, b), (b, a))]
+
+
+def by_entailment(pair: Pair, answers: Answers) -> Judged:
+    one, other = pair.wordings
+    forth, back = (answers[question] for question in questions(pair)[:2])
+    weak, strong = sorted((forth.supports, back.supports))
+    refuted = min(forth.refutes, back.refutes)
+    disputed = max(forth.refutes, back.refutes)
+    alike = (weak > 2 * DOUBT and weak + strong >= 1) or (strong >= SURE and weak >= DOUBT)
+    alike = alike and disputed < LIKELY
+    implied = strong >= SURE and disputed < DOUBT
+    if pair.numbers_differ:
+        # The model saw equal numbers, so agreement means that both measure the same thing.
+        cores = specific(one.core), specific(other.core)
+        nested = (cores[0] <= cores[1] or cores[1] <= cores[0]) and disputed < LIKELY
+        same_thing = alike or strong >= LIKELY > disputed or nested
+        if same_thing and numbers_conflict(pair):
+            return Judged("contradicts", max(strong, LIKELY), "quantity")
+    elif (alike or implied) and not _denies_an_effect_alone(pair):
+        if alike or one.terms == other.terms:
+            return Judged("same", round((weak + strong) / 2, 4), "model")
+        return Judged("entails", strong, "model", backwards=back.supports > forth.supports)
+    if (disputed >= LIKELY and null_against_effect(pair)) or (
+        refuted >= LIKELY and may_answer_differently(pair)
+    ):
+        return Judged("contradicts", disputed, "finding")
+    if (refuted >= LIKELY or (disputed >= SURE and refuted >= DOUBT)) and _same_thing(
+        pair, answers
+    ):
+        return Judged("contradicts", round((refuted + disputed) / 2, 4), "model")
+    if disputed >= SURE and _one_denies_part(one, other):
+        return Judged("contradicts", disputed, "model")
+    return Judged("unrelated", max(forth.neutral, back.neutral, LIKELY), "model")
+
+
+def _denies_an_effect_alone(pair: Pair) -> bool:
+    """ "It lowers X" entails "it does not raise X", and still is another finding."""
+    own, theirs = findings(pair.first), findings(pair.second)
+    return bool(own and theirs) and own[0].null != theirs[0].null
+
+
+def _with_equal_numbers(pair: Pair) -> Question:
+    """NLI can't convert units, so the second claim takes the first one's figures."""
+    one, other = pair.wordings
+    equal, differing = paired(one.quantities, other.quantities)
+    text = other.text
+    for own, theirs in sorted(equal + differing, key=lambda both: -both[1].start):
+        text = text[: theirs.start] + one.text[own.start : own.end] + text[theirs.end :]
+    return one.text, text
+
+
+def _undone(pair: Pair) -> list[Question]:
+    """If the claims agree once one is turned round, then as they stand they conflict."""
+    one, other = pair.wordings
+    if one.terms == other.terms or pair.long:
+        return []
+    if one.negated != other.negated:
+        return [(affirmed(one), other.text) if one.negated else (one.text, affirmed(other))]
+    turned = [(text, b.text) for a, b in ((one, other), (other, one)) if (text := _turned(a, b))]
+    return [] if one.negated else turned[:1]
+
+
+def _turned(claim: Wording, other: Wording) -> str | None:
+    signs = [{sign_of(word) for word in one.words} - {None, "link"} for one in (claim, other)]
+    turns = {"less", "inversely"} & {*claim.words, *other.words}
+    return None if signs[0] and signs[0] == signs[1] and not turns else reversed_direction(claim)
+
+
+def _same_thing(pair: Pair, answers: Answers) -> bool:
+    one, other = pair.wordings
+    if any(answers[question].supports >= LIKELY for question in questions(pair)[2:]):
+        return True
+    if opposed_effects(pair):
+        return True
+    if pair.quoted and pair.long:
+        return False
+    left, right = set(one.core) - set(other.core), set(other.core) - set(one.core)
+    flips = {w for a in left for b in right if _flipped(a, b) for w in (a, b)}
+    own, theirs = (specific(tuple(w for w in c.core if w not in flips)) for c in (one, other))
+    if _denies_an_effect_alone(pair):
+        own, theirs = (specific(tuple(w for w in c.core if not sign_of(w))) for c in (one, other))
+    if flips or one.negated != other.negated or _denies_an_effect_alone(pair):
+        if own <= theirs or theirs <= own:
+            return True
+    elif own == theirs:
+        return list(map(stem, one.core)) != list(map(stem, other.core)) and not pair.numbers_differ
+    if not one.subject or not (one.subject <= other.subject or other.subject <= one.subject):
+        return False
+    # One subject with two different properties: a conflict only if it can't have both.
+    shared = {word for word in one.core if stem(word) in map(stem, other.core)}
+    acts = all(any(map(sign_of, claim.core)) for claim in (one, other))
+    many = acts or _other_object(one, other) or any(stem(word) in MANY_VALUED for word in shared)
+    sure = min(answers[question].refutes for question in questions(pair)[:2]) >= SURE
+    return sure and not (many or pair.quoted or pair.numbers_differ)
+
+
+def _one_denies_part(one: Wording, other: Wording) -> bool:
+    """As "rust forms without water" does. NLI sees such a conflict in one direction only."""
+    denies = [claim.negated or "without" in claim.words for claim in (one, other)]
+    denial, assertion = (one, other) if denies[0] else (other, one)
+    return denies[0] != denies[1] and len(denial.terms) > 1 and denial.terms <= assertion.terms
+
+
+def _other_object(one: Wording, other: Wording) -> bool:
+    """As in "copper conducts heat" beside "copper conducts electricity"."""
+    if any(re.search(r"\b(?:is|are|was|were)\b", claim.text) for claim in (one, other)):
+        return False
+    same = len(
+        list(
+            takewhile(
+                lambda ab: stem(ab[0]) == stem(ab[1]), zip(one.core, other.core, strict=False)
+            )
+        )
+    )
+    return same > len(one.subject) and one.core[same - 1] not in FUNCTION_WORDS
+
+
+def _flipped(one: str, other: str) -> bool:
+    return opposites(one, other) or (sign_of(one), sign_of(other)) in OPPOSED

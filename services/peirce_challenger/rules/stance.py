@@ -1,0 +1,106 @@
+"""One source against one hypothesis, on any engine: the request, and what its reply says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from peirce_challenger.rules.aliases import Lessons
+from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document
+from peirce_contracts.readings import Comparator, Design, Finding, Reading, Stance
+from peirce_contracts.settings.verify import JudgeSettings
+from peirce_models.ask import Prompt, evidence
+from peirce_models.excerpts import excerpt
+from peirce_models.local.requests import ReadStance
+from peirce_models.quotes import locate
+from peirce_runtime.requests import Request
+from peirce_views.votes import stance_of
+
+Certainty = Literal["high", "medium", "low"]
+CONFIDENCE: Mapping[Certainty, float] = {"high": 0.9, "medium": 0.7, "low": 0.4}
+"""A language model's own word for how sure it is. It is a rank, and not calibrated."""
+
+_QUOTES = 3
+# These differ between copies of one paper and tell the judge nothing, so they must not make the
+# request a new one.
+_UNREAD = {"key": "", "url": None, "standing": "unchecked", "attachments": (), "warnings": ()}
+
+
+class StanceReply(BaseModel):
+    """What one source found about the hypothesis."""
+
+    design: Design
+    quotes: list[str] = Field(description="Up to three exact spans of the source, best first.")
+    effect_quote: str = Field(description="The exact span with the size of the effect, or empty.")
+    comparator: Comparator
+    explanation: str = Field(description="One sentence on how the result bears on the hypothesis.")
+    denies_effect: bool = Field(description="Whether the hypothesis says that there is no effect.")
+    finding: Finding
+    two_sided: bool
+    confidence: Certainty
+
+
+STANCE_PROMPT = Prompt("peirce_challenger", "stance", StanceReply, max_tokens=3000)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Every quote of `reading` is verbatim. `invented_quotes` counts those that were dropped."""
+
+    reading: Reading
+    explanation: str | None = None
+    invented_quotes: int = 0
+
+    @property
+    def stance(self) -> Stance:
+        return stance_of(self.reading)
+
+
+def stance_request(
+    model: str,
+    hypothesis: str,
+    document: Document,
+    rules: JudgeSettings | None = None,
+    members: Lessons | None = None,
+) -> Request:
+    rules, members = rules or JudgeSettings(), members or {}
+    if model == "local":
+        return ReadStance(
+            hypothesis=hypothesis,
+            document=document.model_copy(update=_UNREAD),
+            glossary=tuple(members),
+            tuned=rules.judge == "tuned",
+            sources=(document.id, *(teacher.id for teacher in members.values())),
+        )
+    shown = excerpt(document, hypothesis, rules.read_characters).text
+    return STANCE_PROMPT.ask(
+        model=model,
+        sources=(document.id,),
+        hypothesis=evidence(hypothesis, tag="hypothesis"),
+        source=evidence(shown, publication_types="; ".join(document.publication_types) or None),
+    )
+
+
+def read_judgement(model: str, document: Document, reply: Reply) -> Judgement:
+    """Look at `reply.failure` first: a source whose judgement failed is unjudged, not neutral."""
+    if model == "local":
+        return Judgement(reply.read(Reading))
+    said = reply.read(StanceReply)
+    texts = [text for text in dict.fromkeys([*said.quotes, said.effect_quote]) if text.strip()]
+    found = {text: locate(document, text) for text in texts}
+    quotes = {(quote.start, quote.end): quote for t in said.quotes if (quote := found.get(t))}
+    effect = found.get(said.effect_quote)
+    reading = Reading(
+        finding=said.finding,
+        confidence=CONFIDENCE[said.confidence],
+        quotes=tuple(quotes.values())[:_QUOTES] or ((effect,) if effect else ()),
+        comparator=said.comparator,
+        design=said.design,
+        denies_effect=said.denies_effect,
+        two_sided=said.two_sided,
+        effect=effect,
+    )
+    invented = sum(quote is None for quote in found.values())
+    return Judgement(reading, said.explanation.strip() or None, invented)

@@ -1,0 +1,136 @@
+"""Discover's fourth stage: the strongest objections to each hypothesis, and its marks."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from peirce_challenger.rules import signals
+from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document
+from peirce_contracts.event import Event
+from peirce_contracts.events.discover import HypothesisChallenged
+from peirce_contracts.ideas import Criterion, Critique, Mark, Objection
+from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_models import citations
+from peirce_models.ask import Prompt
+from peirce_models.local.compare import Comparison
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.state import State
+from peirce_views.discover.briefing import briefing, in_full
+from peirce_views.discover.hypotheses import Trial, owed, trials
+from peirce_views.discover.steps import step_failed
+from peirce_views.library import library
+
+MARKED: tuple[Criterion, ...] = ("specificity", "connection_validity", "novelty", "feasibility")
+SEVERITIES = ("fatal", "major", "minor")
+UNCHECKED = "Unchecked: no related work was found to compare with, so this is the model's opinion."
+
+
+class ObjectionReply(BaseModel):
+    objection: str
+    severity: Literal["major", "minor", "fatal"] = Field(
+        json_schema_extra={
+            "synonyms": {"critical": "fatal", "high": "major", "moderate": "major", "low": "minor"}
+        }
+    )
+    check: str = Field(description="The quickest way to learn whether it holds.")
+    source_id: str = Field(description="A source that bears it out, or empty.")
+    quote: str = Field(description="That source's passage, copied exactly, or empty.")
+
+
+class MarkReply(BaseModel):
+    explanation: str
+    score: int = Field(ge=1, le=5)
+
+
+class ChallengeReply(BaseModel):
+    objections: list[ObjectionReply] = Field(max_length=4)
+    specificity: MarkReply
+    connection_validity: MarkReply
+    novelty: MarkReply
+    feasibility: MarkReply
+
+
+PROMPT = Prompt("peirce_challenger", "challenge", ChallengeReply, max_tokens=5000, effort="medium")
+
+
+def challenge(state: State, task: Task) -> Request:
+    trial, model = trials(state)[task.subject], state.model_for("challenge")
+    if model == "local":
+        return signals.compare(state, trial.written)
+    documents = _seen(state, trial)
+    return PROMPT.ask(
+        model=model,
+        sources=tuple(document.id for document in documents),
+        briefing=briefing(state),
+        shown=citations.shown(documents, trial.written.gist) or "There are no sources.",
+        hypothesis=in_full(trial.written.draft),
+    )
+
+
+def record_critique(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    trial, local = trials(state)[task.subject], state.model_for("challenge") == "local"
+    documents = _seen(state, trial)
+    source_ids = trial.written.source_ids if local else tuple(one.id for one in documents)
+    if reply.failure:
+        return [step_failed(task, reply.failure, source_ids)]
+    compared = bool(trial.nearest) and not local
+    if local:
+        critique, dropped = signals.critique(state, trial.written, reply.read(Comparison)), 0
+    else:
+        critique, dropped = _checked(reply.read(ChallengeReply), documents, compared)
+    return [
+        HypothesisChallenged(
+            hypothesis_id=task.subject,
+            source_ids=source_ids,
+            novelty_checked=compared,
+            dropped=dropped,
+            content=critique,
+        )
+    ]
+
+
+def _seen(state: State, trial: Trial) -> list[Document]:
+    """The sources that the writer had, and the nearest prior work."""
+    nearest = trial.nearest[: state.settings(DiscoverSettings).prior_work]
+    source_ids = dict.fromkeys((*trial.written.source_ids, *(near.source_id for near in nearest)))
+    return [library(state).usable[source].document for source in source_ids]
+
+
+def _checked(
+    reply: ChallengeReply, documents: Sequence[Document], compared: bool
+) -> tuple[Critique, int]:
+    """An objection outlives a quote that was made up, since it may still be sound."""
+    objections, dropped = [], 0
+    for said in (one for one in reply.objections if one.objection.strip()):
+        citation = citations.check(documents, said.source_id, said.quote)
+        dropped += bool(said.quote.strip()) and citation is None
+        objections.append(
+            Objection(
+                text=said.objection.strip(),
+                severity=said.severity,
+                check=said.check.strip(),
+                citation=citation,
+            )
+        )
+    objections.sort(key=lambda objection: SEVERITIES.index(objection.severity))
+    marks = []
+    for criterion in MARKED:
+        mark: MarkReply = getattr(reply, criterion)
+        caveat = UNCHECKED if criterion == "novelty" and not compared else ""
+        why = f"{caveat} {mark.explanation}".strip()
+        marks.append(Mark(criterion=criterion, score=mark.score, explanation=why))
+    return Critique(marks=tuple(marks), objections=tuple(objections)), dropped
+
+
+CHALLENGE = Stage(
+    name="challenge",
+    after=in_jobs(discover=("novelty",)),
+    due=partial(owed, stage="challenge"),
+    request=challenge,
+    decide=record_critique,
+    announces=False,
+)

@@ -1,0 +1,72 @@
+"""Judges each shortlisted source against the task's hypothesis."""
+
+from collections.abc import Iterable, Sequence
+
+from peirce_challenger.rules.aliases import borrowed_members
+from peirce_challenger.rules.stance import read_judgement, stance_request
+from peirce_contracts.calls import Reply
+from peirce_contracts.event import Event
+from peirce_contracts.events.verify import Grounds, SourceJudged
+from peirce_contracts.settings.verify import JudgeSettings
+from peirce_models.excerpts import excerpt
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.state import State
+from peirce_views.verify.screening import candidates, shortlisted
+
+
+def sources(state: State) -> Iterable[tuple[str, int]]:
+    """A source is judged again when a later one says which class its drug is in."""
+    borrowed = borrowed_members(state)
+    for source in shortlisted(state).values():
+        teachers = borrowed.get(source.id, {}).values()
+        yield source.id, max([source.seq, *(teacher.seq for teacher in teachers)])
+
+
+def ask(state: State, task: Task) -> Request:
+    return stance_request(
+        state.model_for("judge"),
+        state.brief.hypothesis or "",
+        candidates(state)[task.subject].document,
+        state.settings(JudgeSettings),
+        borrowed_members(state).get(task.subject),
+    )
+
+
+def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    if reply.failure:
+        return [
+            SourceJudged(
+                source_id=task.subject,
+                stance="unjudged",
+                failure=reply.failure.code,
+                content=Grounds(explanation=reply.failure.message),
+            )
+        ]
+    model, document = state.model_for("judge"), candidates(state)[task.subject].document
+    room = state.settings(JudgeSettings).read_characters
+    whole = model == "local" or excerpt(document, state.brief.hypothesis or "", room).whole
+    judgement = read_judgement(model, document, reply)
+    reading = judgement.reading
+    return [
+        SourceJudged(
+            source_id=task.subject,
+            stance=judgement.stance,
+            finding=reading.finding,
+            confidence=round(reading.confidence, 4),
+            comparator=reading.comparator,
+            design=reading.design,
+            denies_effect=reading.denies_effect,
+            two_sided=reading.two_sided,
+            excerpted=not whole,
+            invented_quotes=judgement.invented_quotes,
+            content=Grounds(
+                quotes=reading.quotes, effect=reading.effect, explanation=judgement.explanation
+            ),
+        )
+    ]
+
+
+JUDGE = Stage(
+    name="judge", after=in_jobs(verify=("screen",)), due=sources, request=ask, decide=record
+)

@@ -1,0 +1,66 @@
+"""Reads the sources nearest to a hypothesis for and against it, with verify's own judge."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from peirce_challenger.rules.stance import read_judgement, stance_request
+from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document
+from peirce_contracts.event import Event
+from peirce_contracts.events.discover import EvidenceWeighed
+from peirce_contracts.settings.base import RunSettings
+from peirce_contracts.settings.verify import JudgeSettings
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task
+from peirce_runtime.state import State
+from peirce_views.discover.hypotheses import Written, owed, tested, trials
+from peirce_views.discover.steps import step_failed
+from peirce_views.library import library
+
+
+def after_the_search(state: State) -> Sequence[str] | None:
+    """Under a budget, the scores are paid for first."""
+    if state.job != "discover":
+        return None
+    limited = state.settings(RunSettings).budget is not None
+    return None if limited and not tested(state, "prior", "challenge") else ("novelty",)
+
+
+def weigh(state: State, task: Task) -> Request:
+    written, document, sources = _inputs(state, task)
+    rules = state.settings(JudgeSettings)
+    request = stance_request(state.model_for("weigh"), written.gist, document, rules)
+    return request.model_copy(update={"sources": sources})
+
+
+def record_evidence(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    written, document, sources = _inputs(state, task)
+    if reply.failure:
+        return [step_failed(task, reply.failure, sources)]
+    judgement = read_judgement(state.model_for("weigh"), document, reply)
+    return [
+        EvidenceWeighed(
+            hypothesis_id=written.id,
+            source_id=document.id,
+            source_ids=sources,
+            dropped=judgement.invented_quotes,
+            content=judgement.reading,
+        )
+    ]
+
+
+def _inputs(state: State, task: Task) -> tuple[Written, Document, tuple[str, ...]]:
+    name, _, source = task.subject.partition(":")
+    written = trials(state)[name].written
+    sources = tuple(dict.fromkeys((source, *written.source_ids)))
+    return written, library(state).usable[source].document, sources
+
+
+WEIGH = Stage(
+    name="weigh",
+    after=after_the_search,
+    due=partial(owed, stage="weigh"),
+    request=weigh,
+    decide=record_evidence,
+    announces=False,
+)

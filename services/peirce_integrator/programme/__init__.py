@@ -1,1 +1,0 @@
-"""Integration: clusters, theories, dependencies and coverage for a set of hypotheses."""

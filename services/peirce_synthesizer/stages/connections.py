@@ -1,0 +1,159 @@
+"""Discover's second stage: ideas from elsewhere that bear on the question, one source a call."""
+
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel, Field
+
+from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document
+from peirce_contracts.event import Event
+from peirce_contracts.events.discover import Connections, ConnectionsFound
+from peirce_contracts.ideas import Connection, ConnectionType, normal_domain
+from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_models import citations
+from peirce_models.ask import Prompt
+from peirce_models.inspirations import aspects_of
+from peirce_models.local.compare import Comparison
+from peirce_runtime.requests import Request
+from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.state import State
+from peirce_synthesizer.rules import findings
+from peirce_views.discover.briefing import briefing
+from peirce_views.discover.inquiry import CONNECTION_TYPES, connecting, first_requirements, seeds
+from peirce_views.discover.steps import step_failed, tasks
+from peirce_views.library import library
+
+MOST_FROM_ONE = 5
+MEANINGS: dict[str, str] = {
+    "analogous-problem": "another field has solved a problem of the same shape",
+    "transferable-method": "another field has a technique that could be applied here",
+    "shared-structure": "another field's system has the same organisation or equations",
+    "complementary-tools": "another field has a means of making or measuring that this one lacks",
+    "causal-parallel": "a cause and effect known in another field may operate here too",
+}
+
+
+class Recalled(BaseModel):
+    source_domain: str = Field(description="The idea's own narrow field, in two or three words.")
+    idea: str = Field(description="What works there and why, in one sentence of general terms.")
+    bearing: str = Field(description="How it would carry over, and what that assumes.")
+    requirement_id: str = Field(description="The requirement that it would help most.")
+    strength: int = Field(ge=1, le=5)
+
+
+class Quoted(Recalled):
+    quote: str = Field(description="The passage of the source that it rests on, copied exactly.")
+    connection_type: ConnectionType
+
+
+class ConnectionsReply(BaseModel):
+    connections: list[Quoted] = Field(max_length=MOST_FROM_ONE)
+
+
+class RecalledConnectionsReply(BaseModel):
+    connections: list[Recalled] = Field(max_length=MOST_FROM_ONE)
+
+
+FROM_A_SOURCE = Prompt("peirce_synthesizer", "connect", ConnectionsReply, max_tokens=3000)
+FROM_MEMORY = Prompt("peirce_synthesizer", "recall", RecalledConnectionsReply, max_tokens=3000)
+
+
+def each_seed(state: State) -> Iterable[tuple[str, int]]:
+    return tasks(state, connecting(state))
+
+
+def connect(state: State, task: Task) -> Request | None:
+    model, document = state.model_for("connect"), _source(state, task)
+    wanted = state.settings(DiscoverSettings).hypotheses
+    most = min(MOST_FROM_ONE, wanted // len(seeds(state)) + 1)
+    if document is None:
+        return FROM_MEMORY.ask(
+            model=model,
+            briefing=briefing(state),
+            most=most,
+            type=task.subject,
+            meaning=MEANINGS[task.subject],
+        )
+    if model == "local":
+        return findings.compare(document, _aspects(state), first_requirements(state))
+    return FROM_A_SOURCE.ask(
+        model=model,
+        sources=(document.id,),
+        briefing=briefing(state),
+        source=citations.shown([document], state.brief.question or ""),
+        most=most,
+    )
+
+
+def record_connections(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    document = _source(state, task)
+    source_ids = (document.id,) if document else ()
+    if reply.failure:
+        return [step_failed(task, reply.failure, source_ids)]
+    found: list[Connection] = []
+    dropped = 0
+    if document is None or state.model_for("connect") != "local":
+        found, dropped = _checked(state, task.subject, document, reply)
+    elif reply.value is not None:
+        wanted, comparison = first_requirements(state), reply.read(Comparison)
+        found = [findings.connection(document, _aspects(state), wanted, comparison)]
+    content = Connections(connections=tuple(found))
+    return [
+        ConnectionsFound(seed=task.subject, source_ids=source_ids, dropped=dropped, content=content)
+    ]
+
+
+def _checked(
+    state: State, seed: str, document: Document | None, reply: Reply
+) -> tuple[list[Connection], int]:
+    """A connection goes with its quote, if that was made up."""
+    known = {requirement.id for requirement in first_requirements(state)}
+    said: Sequence[Recalled] = (
+        reply.read(ConnectionsReply).connections
+        if document
+        else reply.read(RecalledConnectionsReply).connections
+    )
+    found: list[Connection] = []
+    dropped = 0
+    for one in {one.idea.strip(): one for one in said if one.idea.strip()}.values():
+        citation = None
+        if document and isinstance(one, Quoted):
+            kind, citation = one.connection_type, citations.check([document], "S1", one.quote)
+            if citation is None:
+                dropped += 1
+                continue
+        else:
+            kind = next(kind for kind in CONNECTION_TYPES if kind == seed)
+        requirement = one.requirement_id.strip().lower()
+        dropped += bool(requirement) and requirement not in known
+        found.append(
+            Connection(
+                id=f"{seed}/{len(found) + 1}",
+                type=kind,
+                source_domain=normal_domain(one.source_domain),
+                idea=one.idea.strip(),
+                bearing=one.bearing.strip(),
+                requirement_id=requirement if requirement in known else None,
+                strength=one.strength / 5,
+                citation=citation,
+            )
+        )
+    return found, dropped
+
+
+def _source(state: State, task: Task) -> Document | None:
+    source = library(state).usable.get(task.subject)
+    return source.document if source else None
+
+
+def _aspects(state: State) -> Sequence[str]:
+    return aspects_of(state.brief.question or "", state.brief.background)
+
+
+CONNECT = Stage(
+    name="connect",
+    after=in_jobs(discover=("analyse", "inspire")),
+    due=each_seed,
+    request=connect,
+    decide=record_connections,
+)
