@@ -10,7 +10,7 @@ UV := $(BIN)/uv
 QUESTION := How can hospitals slow the evolution of antibiotic resistance, limit its spread between patients and reduce unnecessary prescribing?
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint check format schemas lock chaos
+.PHONY: help install demo test lint check format schemas lock lowest chaos
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -49,6 +49,11 @@ schemas: $(READY) ## Write contracts/schemas/ again from the event types
 lock: ## Pin the dependencies again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o requirements-dev.lock
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate -c requirements-dev.lock pyproject.toml -o requirements.lock
+
+lowest: $(READY) ## Run the tests with each dependency at its lower bound, in .venv-lowest
+	$(UV) venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(UV) pip install --quiet --python .venv-lowest --resolution lowest-direct -e '.[dev]'
+	PEIRCE_TEST_SERVERS=$(SERVERS) .venv-lowest/bin/pytest $(ARGS)
 
 bench-%: $(READY) ## Run a benchmark: see docs/benchmarks.md
 	$(BIN)/python -m benchmarks.$(subst -,_,$*) $(ARGS)
