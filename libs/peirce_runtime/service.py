@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import entry_points
 
@@ -18,6 +18,7 @@ from peirce_runtime.state import Fact, State
 FINISH = "finish"
 _KEY = re.compile(r"([^/#]+)/((?:(?!@\d+#).)*)@(\d+)")
 After = Callable[[State], Sequence[str] | None]
+Decide = Callable[[State, "Task", Reply], Sequence[Event]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,15 +77,17 @@ class Stage:
     `due` lists the (subject, since) of every task, settled or not. `request` is apart from it so
     that prompts are built only for tasks about to run. `decide` sees the state as it is at the
     commit, and an empty reply if there was no request. Raise `rule` when `decide` or `request`
-    changes its answer: replay compares only decisions made under the same rule.
+    changes its answer. Replay then checks an old task with the `decide` that `earlier_rules` keeps
+    for its rule, and reports it as unchecked if there is none.
     """
 
     name: str
     after: After
-    decide: Callable[[State, Task, Reply], Sequence[Event]]
+    decide: Decide
     due: Callable[[State], Iterable[tuple[str, int]]] = once
     request: Callable[[State, Task], Request | None] = no_request
     rule: int = 1
+    earlier_rules: Mapping[int, Decide] = field(default_factory=dict, hash=False)
     announces: bool = True
     """Whether to emit `stage.finished`. A stage that no other waits for need not."""
     on_source_stream: bool = False
@@ -139,6 +142,13 @@ class Service:
 
     def stage(self, task: Task) -> Stage:
         return self._stages[task.subject if task.kind == FINISH else task.kind]
+
+    def as_it_was(self, task: Task, rule: int | None) -> "Service | None":
+        """The service with the task's stage under this rule, or None if it no longer has that."""
+        stage = self._stages.get(task.subject if task.kind == FINISH else task.kind)
+        if stage and rule is not None and rule in stage.earlier_rules:
+            return replace(self, stages=[replace(stage, decide=stage.earlier_rules[rule])])
+        return self if stage and stage.rule == rule else None
 
     def due(self, state: State) -> Iterator[Task]:
         of_sources = state.run == SOURCE_STREAM

@@ -12,7 +12,9 @@ import pytest
 
 from peirce import Client
 from peirce._replaying import replay_bundle
+from peirce_runtime.service import FINISH, Task
 from peirce_runtime.system import embedded
+from peirce_verdict.service import service as verdict
 
 GOLDEN = Path(__file__).parent / "golden"
 NAMES = sorted(path.name.removesuffix(".jsonl.gz") for path in GOLDEN.glob("*.jsonl.gz"))
@@ -42,6 +44,27 @@ def assert_holds(now, then, path="result"):
 REWORDED = {"warnings", "reason", "reasons", "explanation", "explanations", "derivation"}
 
 
+# For each golden log, the stages whose rules have changed since, so that replay can't check them.
+# A stage of the verdict service never belongs here: it keeps its earlier rules.
+UNCHECKED = {
+    "format-1-discover": set(),
+    "format-1-integrate": set(),
+    "format-1-synthesize": set(),
+    "format-1-verify": set(),
+}
+
+
+def assert_replayed(report, name):
+    assert (report.intact, report.reproduced, report.differences) == (True, True, [])
+    assert {stage_of(key) for key in report.unchecked} == UNCHECKED[name]
+    assert report.decided > len(report.unchecked)
+
+
+def stage_of(key):
+    task = Task.from_key(key)
+    return task.subject if task.kind == FINISH else task.kind
+
+
 async def no_call(request, context):
     raise AssertionError(f"{request.kind} was called")
 
@@ -51,11 +74,15 @@ def test_there_is_a_golden_log_for_each_job():
     assert jobs == {"verify", "discover", "integrate", "synthesize"}
 
 
+def test_no_stage_of_the_verdict_service_is_left_unchecked():
+    assert set().union(*UNCHECKED.values()).isdisjoint(stage.name for stage in verdict.stages)
+
+
 @pytest.mark.parametrize("name", NAMES)
 async def test_a_golden_bundle_is_intact_and_projects_as_it_did(name):
     bundle, then = unpacked(f"{name}.jsonl.gz"), expected(name)
     report = await replay_bundle(io.BytesIO(bundle), head=then["head"])
-    assert (report.intact, report.differences) == (True, [])
+    assert_replayed(report, name)
     async with embedded(perform=no_call) as system:
         await Client(system).import_bundle(io.BytesIO(bundle))
         assert_holds((await Client(system).show(then["run_id"])).model_dump(mode="json"), then)
@@ -71,4 +98,4 @@ async def test_a_golden_sqlite_store_opens_whole(home):
         for then in results:
             assert_holds((await client.show(then["run_id"])).model_dump(mode="json"), then)
             report = await client.replay(then["run_id"], head=then["head"])
-            assert (report.intact, report.differences) == (True, [])
+            assert_replayed(report, f"format-1-{then['job']}")

@@ -87,11 +87,9 @@ async def decide_again(
             pass
         elif missing:
             found.erased.append(task.key)
-        elif not _comparable(service := by_source.get(first.source), task, commit):
+        elif (service := _decider(by_source.get(first.source), task, commit)) is None:
             found.unchecked.append(task.key)
-        elif (
-            service is None or (message := _difference(service, found.state, task, commit)) is None
-        ):
+        elif (message := _difference(service, found.state, task, commit)) is None:
             found.decided += 1
         elif first.seq < unsure_until:
             found.erased.append(task.key)
@@ -142,12 +140,11 @@ def _erased_at(envelope: Envelope, commit: Sequence[Opened], chain: Chain) -> in
     )
 
 
-def _comparable(service: Service | None, task: Task, commit: Sequence[Opened]) -> bool:
-    try:
-        same_rule = service is not None and service.stage(task).rule == commit[0][0].rule
-    except KeyError:
-        return False
-    return same_rule and not any(isinstance(event, UnknownEvent) for _, event, _ in commit)
+def _decider(service: Service | None, task: Task, commit: Sequence[Opened]) -> Service | None:
+    """None if this version lacks the service, the rule or an event type of the commit."""
+    if service is None or any(isinstance(event, UnknownEvent) for _, event, _ in commit):
+        return None
+    return service.as_it_was(task, commit[0][0].rule)
 
 
 def _difference(service: Service, state: State, task: Task, commit: Sequence[Opened]) -> str | None:
