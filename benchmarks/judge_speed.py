@@ -39,7 +39,7 @@ def serve_torch(folder: str, threads: int) -> None:
 def sample(data: Path, count: int) -> list[tuple[str, str]]:
     """SciFact dev claims, each with the last one to three sentences of its cited abstract."""
     from benchmarks.labelled import scifact
-    from peirce_sources.sentences import sentences
+    from peirce_text.sentences import sentences
 
     rng, cases = random.Random(0), list(scifact(data))
     return [
@@ -51,8 +51,8 @@ def sample(data: Path, count: int) -> list[tuple[str, str]]:
 def main() -> None:
     import numpy as np
 
+    from peirce_challenger.judge.model import judge
     from peirce_models.local.encoder import encoder, joined
-    from peirce_models.local.judge import judge
     from peirce_models.local.sessions import threads
     from peirce_models.local.weights import NLI, fetch
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from peirce_models.local import judge as judging
-from peirce_models.local.statement import parse
+from peirce_challenger.judge import model as judging
+from peirce_text.statement import parse
 
 
 def main() -> None:

@@ -15,15 +15,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from peirce_models.local import glossary
+from peirce_challenger.judge.premises import premises
 from peirce_models.local.encoder import joined
-from peirce_models.local.premises import premises
 from peirce_models.local.sessions import open_tokenizer
-from peirce_models.local.statement import parse
-from peirce_models.local.statistics import in_words
-from peirce_models.local.terms import coverage, terms
 from peirce_models.local.weights import NLI, fetch
 from peirce_sources.building import build_document
+from peirce_text import glossary
+from peirce_text.statement import parse
+from peirce_text.statistics import in_words
+from peirce_text.terms import coverage, terms
 from training import templates
 
 # A premise, a hypothesis, and the findings that count as right.

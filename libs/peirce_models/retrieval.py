@@ -3,15 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Self
 
-from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.documents import Document
 from peirce_contracts.model import Model
-from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
-from peirce_models.local.weights import EMBEDDER
-from peirce_models.terms import numbered, terms
-from peirce_runtime.requests import Context, Request
+from peirce_models.local.requests import LocalRequest, embed
+from peirce_runtime.requests import Context
+from peirce_text.words import numbered, terms
 
 if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
@@ -58,15 +56,15 @@ class Retrieved(Model):
     rankings: tuple[tuple[Hit, ...], ...]
 
 
-class Retrieve(Request):
+class Retrieve(LocalRequest):
     """Replies with `Retrieved`. Entries that BM25 can't tell apart are shortlisted in their order.
 
     With `deepen_above`, the shortlist grows for as long as its tail holds an entry that similar,
     so a library with many relevant sources loses none to a fixed cut.
     """
 
-    kind: ClassVar[str] = "retrieve"
-    lane: ClassVar[str] = "local"
+    kind = "retrieve"
+    rules = "retrieve-1"
 
     queries: tuple[str, ...]
     entries: tuple[Entry, ...]
@@ -91,21 +89,12 @@ class Retrieve(Request):
             sources=tuple(entry.source for entry in entries),
         )
 
-    def version(self) -> str:
-        return f"{EMBEDDER.version}+retrieve-1"
-
-    async def perform(self, context: Context) -> Reply:
+    async def answer(self, context: Context) -> Retrieved:
         texts = ["\n".join((entry.lead, *entry.body)) for entry in self.entries]
         lexical = await asyncio.to_thread(bm25, texts, self.queries)
-        try:
-            vectors = await embed(context, self.queries, [()] * len(self.queries))
-            rankings = [
-                await self._rank(context, *one)
-                for one in zip(self.queries, vectors, lexical, strict=True)
-            ]
-        except ModelUnavailableError as error:
-            return unavailable(error)
-        return Reply.of(Retrieved(rankings=tuple(rankings)), Usage(model=EMBEDDER.name))
+        vectors = await embed(context, self.queries, [()] * len(self.queries))
+        each = zip(self.queries, vectors, lexical, strict=True)
+        return Retrieved(rankings=tuple([await self._rank(context, *one) for one in each]))
 
     async def _rank(
         self, context: Context, query: str, vector: "Floats", lexical: list[float]

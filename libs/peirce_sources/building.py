@@ -18,7 +18,7 @@ from peirce_sources.identifiers import (
 )
 from peirce_sources.retractions import gravest, own_standing
 from peirce_sources.roles import is_abstract, is_brief, role_of
-from peirce_sources.sentences import Span, sentence_spans
+from peirce_text.sentences import Span, sentence_spans
 
 FRAGMENT_CHARS = 1500
 PAGE_TURN = "\f"

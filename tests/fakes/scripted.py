@@ -6,11 +6,11 @@ import zlib
 import numpy as np
 
 from peirce import Upload
+from peirce_challenger.judge.requests import Readings
 from peirce_contracts.calls import Reply
 from peirce_contracts.readings import Reading
-from peirce_models.premise_readings import Readings
-from peirce_models.terms import terms
-from peirce_sources.sentences import sentence_spans
+from peirce_text.sentences import sentence_spans
+from peirce_text.words import terms
 
 HYPOTHESIS = "Zorafen lowers blood pressure"
 COSTLY = ("read_file", "retrieve", "read_stance", "nearest", "read_premises", "embed", "ask")

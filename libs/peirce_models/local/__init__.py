@@ -1,1 +1,1 @@
-"""The local engine: embeddings, NLI and a stance judge on the CPU. Start at `requests`."""
+"""The local engine: embeddings and NLI on the CPU. Start at `requests`."""

@@ -2,13 +2,12 @@
 
 import asyncio
 import functools
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
-from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.model import Model
-from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
-from peirce_models.local.weights import DATA, EMBEDDER
-from peirce_runtime.requests import Context, Request
+from peirce_models.local.requests import LocalRequest, embed
+from peirce_models.local.weights import DATA
+from peirce_runtime.requests import Context
 
 if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
@@ -25,33 +24,26 @@ class Comparison(Model):
     field: str
 
 
-class Compare(Request):
+class Compare(LocalRequest):
     """Replies with a `Comparison`. `probes` must hold no source's text: they stay in memory."""
 
-    kind: ClassVar[str] = "compare"
-    lane: ClassVar[str] = "local"
+    kind = "compare"
+    rules = "compare-2"
 
     probes: tuple[str, ...]
     texts: tuple[str, ...]
 
-    def version(self) -> str:
-        return f"{EMBEDDER.version}+compare-2"
-
-    async def perform(self, context: Context) -> Reply:
+    async def answer(self, context: Context) -> Comparison:
         names, described = _fields()
-        try:
-            texts = await embed(context, self.texts, [self.sources] * len(self.texts))
-            probes = await asyncio.to_thread(_vectors, self.probes)
-            fields = await asyncio.to_thread(_vectors, described)
-        except ModelUnavailableError as error:
-            return unavailable(error)
+        texts = await embed(context, self.texts, [self.sources] * len(self.texts))
+        probes = await asyncio.to_thread(_vectors, self.probes)
+        fields = await asyncio.to_thread(_vectors, described)
         rows = (texts @ probes.T).tolist()
-        comparison = Comparison(
+        return Comparison(
             cosines=tuple(tuple(round(cosine, 3) for cosine in row) for row in rows),
             central=tuple(round(cosine, 3) for cosine in (texts @ texts[0]).tolist()),
             field=names[int((fields @ texts[0]).argmax())],
         )
-        return Reply.of(comparison, Usage(model=EMBEDDER.name))
 
 
 @functools.cache

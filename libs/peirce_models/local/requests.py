@@ -7,30 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from peirce_contracts.calls import Reply, Usage
-from peirce_contracts.documents import Document
 from peirce_contracts.model import Model
-from peirce_models.local.weights import EMBEDDER, NLI, ModelUnavailableError, model_status
+from peirce_models.local.weights import EMBEDDER, NLI, ModelUnavailableError, Pretrained
 from peirce_runtime.requests import Context, Request
 
 if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
 
-__all__ = [
-    "Embed",
-    "Entail",
-    "Entailment",
-    "Entailments",
-    "ModelUnavailableError",
-    "ReadStance",
-    "Vectors",
-    "embed",
-    "entail",
-    "model_status",
-    "unavailable",
-]
-
-# Raise it with any change to the adapter or to the rules that turn text into a reading.
-JUDGE_VERSION = "4"
 _TEXTS_AT_ONCE = 128
 _PAIRS_AT_ONCE = 16  # A thread can't be cancelled, so this bounds the wait after Ctrl-C.
 
@@ -76,9 +59,31 @@ class Entailments(Model):
     pairs: tuple[Entailment, ...]
 
 
-def unavailable(error: ModelUnavailableError) -> Reply:
-    """The reply for a request whose call to `embed` or `entail` raised."""
-    return Reply.failed("model_unavailable", str(error), fatal=True)
+class LocalRequest(Request):
+    """A request that a model on this machine answers."""
+
+    lane: ClassVar[str] = "local"
+    weights: ClassVar[Pretrained] = EMBEDDER
+    rules: ClassVar[str] = ""
+    """Names the code around the model. Change it with any change to the answers."""
+    essential: ClassVar[bool] = True
+    """Whether the whole run fails if the model is missing."""
+
+    def version(self) -> str:
+        return f"{self.weights.version}+{self.rules}".removesuffix("+")
+
+    async def answer(self, context: Context) -> Model:
+        """The reply's value or, for a failure, the whole `Reply`."""
+        raise NotImplementedError
+
+    async def perform(self, context: Context) -> Reply:
+        try:
+            found = await self.answer(context)
+        except ModelUnavailableError as error:
+            return Reply.failed("model_unavailable", str(error), fatal=self.essential)
+        if isinstance(found, Reply):
+            return found
+        return Reply.of(found, Usage(model=self.weights.name))
 
 
 async def embed(
@@ -120,76 +125,28 @@ async def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
     return [answers[pair] for pair in pairs]
 
 
-class Embed(Request):
-    """Replies with `Vectors`."""
+class Embed(LocalRequest):
+    """Asks for a vector for each text."""
 
-    kind: ClassVar[str] = "embed"
-    lane: ClassVar[str] = "local"
+    kind = "embed"
 
     texts: tuple[str, ...]
 
-    def version(self) -> str:
-        return EMBEDDER.version
-
-    async def perform(self, context: Context) -> Reply:
-        try:
-            vectors = await embed(context, self.texts, [self.sources] * len(self.texts))
-        except ModelUnavailableError as error:
-            return unavailable(error)
-        return Reply.of(Vectors.of(vectors), Usage(model=EMBEDDER.name))
+    async def answer(self, context: Context) -> Vectors:
+        return Vectors.of(await embed(context, self.texts, [self.sources] * len(self.texts)))
 
 
-class Entail(Request):
-    """Replies with `Entailments`. Each pair is a premise and an nli_hypothesis."""
+class Entail(LocalRequest):
+    """Asks how each pair's premise bears on its nli_hypothesis."""
 
-    kind: ClassVar[str] = "entail"
-    lane: ClassVar[str] = "local"
+    kind = "entail"
+    weights = NLI
+    rules = "int8"
 
     pairs: tuple[tuple[str, str], ...]
 
-    def version(self) -> str:
-        return f"{NLI.version}+int8"
-
-    async def perform(self, context: Context) -> Reply:
-        try:
-            answers = await entail(self.pairs)
-        except ModelUnavailableError as error:
-            return unavailable(error)
-        return Reply.of(Entailments(pairs=tuple(answers)), Usage(model=NLI.name))
-
-
-class ReadStance(Request):
-    """Replies with a `Reading`, or fails with `unreadable_language` or `hypothesis_too_long`.
-
-    `glossary` pairs a term of the hypothesis with another name for it, as learnt from the run's
-    sources by `glossary.learn`. With `tuned` off, the pretrained model judges the same premises.
-    """
-
-    kind: ClassVar[str] = "read_stance"
-    lane: ClassVar[str] = "local"
-
-    hypothesis: str
-    document: Document
-    glossary: tuple[tuple[str, str], ...] = ()
-    tuned: bool = True
-
-    def version(self) -> str:
-        return f"{NLI.version}+{EMBEDDER.version}+judge-{JUDGE_VERSION}"
-
-    async def perform(self, context: Context) -> Reply:
-        try:
-            return await asyncio.to_thread(self._read)
-        except ModelUnavailableError as error:
-            return unavailable(error)
-
-    def _read(self) -> Reply:
-        from peirce_models.local.stance import UnreadableError, read_stance
-
-        try:
-            reading = read_stance(self.hypothesis, self.document, self.glossary, tuned=self.tuned)
-        except UnreadableError as error:
-            return Reply.failed(error.code, str(error))
-        return Reply.of(reading, Usage(model=NLI.name))
+    async def answer(self, context: Context) -> Entailments:
+        return Entailments(pairs=tuple(await entail(self.pairs)))
 
 
 def _embedding_key(text: str, sources: Sequence[str]) -> str:

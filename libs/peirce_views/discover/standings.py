@@ -6,8 +6,8 @@ from peirce_contracts.ideas import Citation, Mark
 from peirce_contracts.readings import Reading
 from peirce_contracts.results.discover import Weighed
 from peirce_contracts.settings.verify import JudgeSettings
-from peirce_models.citations import cite, one_for_each_source
 from peirce_runtime.state import State
+from peirce_text.citations import cite, one_for_each_source
 from peirce_views.discover.hypotheses import Trial, board
 from peirce_views.discover.steps import cause
 from peirce_views.library import library

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesesPlanned, HypothesesRanked
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_models.local.language import is_english
 from peirce_runtime.state import State
+from peirce_text.language import is_english
 from peirce_views.discover.hypotheses import trials, writing
 from peirce_views.discover.inquiry import connecting, connections, inspirations
 from peirce_views.discover.steps import Step, cause

@@ -7,7 +7,7 @@ from peirce_contracts.events.synthesize import Composition, Tension
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import IssueCode, PrincipleType, Step
-from peirce_models.claims.conditions import conditions, content
+from peirce_text.conditions import conditions, content
 
 Cause = Literal["trimmed", "demoted", "disputed", "weak"]
 

@@ -31,8 +31,8 @@ from peirce_contracts.results.synthesize import (
 )
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import Relation
-from peirce_models.claims.conditions import conditions
 from peirce_runtime.state import Fact, State
+from peirce_text.conditions import conditions
 from peirce_views.library import library
 from peirce_views.runs import run_fields
 from peirce_views.synthesize import prose

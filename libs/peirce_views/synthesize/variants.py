@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from peirce_contracts.events.synthesize import Cluster, Comparison
 from peirce_contracts.results.synthesize import Thesis
-from peirce_models.claims.quantities import Quantity, paired
-from peirce_models.claims.wording import wording
+from peirce_text.quantities import Quantity, paired
+from peirce_text.wording import wording
 
 
 @dataclass(eq=False)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from peirce_models.local.phrases import phrases
-from peirce_models.terms import terms
+from peirce_text.phrases import phrases
+from peirce_text.words import terms
 
 _METHODS = re.compile(
     r"\b(?:(?:methods?|techniques?|approach(?:es)?|strateg(?:y|ies)|mechanisms?),? "

@@ -11,11 +11,11 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, SourceJudged, StatedClaim, StatedClaims
 from peirce_contracts.settings.verify import GraphSettings, JudgeSettings
 from peirce_models.ask import Ask, Prompt, evidence
-from peirce_models.excerpts import excerpt
-from peirce_models.quotes import locate
-from peirce_models.terms import overlap, terms
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
+from peirce_text.excerpts import excerpt
+from peirce_text.quotes import locate
+from peirce_text.words import overlap, terms
 from peirce_views.verify.claims import short_id
 from peirce_views.verify.screening import candidates, shortlisted
 

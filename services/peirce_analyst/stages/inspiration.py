@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from peirce_analyst.requests.inspire import Inspire, Ranking
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import InspirationsRanked
 from peirce_contracts.events.runs import failure
-from peirce_models.inspirations import Inspire, Ranking
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State

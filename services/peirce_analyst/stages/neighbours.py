@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from peirce_analyst.requests.nearest import Member, Nearest, Neighbours
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, NeighboursChosen, SourcesScreened
 from peirce_contracts.settings.verify import GraphSettings
-from peirce_models.nearest import Member, Nearest, Neighbours
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_views.verify.claims import extracted

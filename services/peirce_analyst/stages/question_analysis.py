@@ -11,13 +11,13 @@ from peirce_contracts.events.discover import QuestionAnalysed
 from peirce_contracts.events.runs import failure
 from peirce_contracts.ideas import Analysis, Requirement, normal_domain
 from peirce_models.ask import Prompt
+from peirce_models.briefing import asked
 from peirce_models.local.compare import Compare, Comparison
-from peirce_models.local.cues import names_a_difficulty
-from peirce_models.local.questions import MOST_REQUIREMENTS, background_sentences, requirements_of
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
-from peirce_views.discover.briefing import asked
+from peirce_text.cues import names_a_difficulty
+from peirce_text.questions import MOST_REQUIREMENTS, background_sentences, requirements_of
 from peirce_views.discover.steps import step, tasks
 
 MOST_PROBLEMS = 5
@@ -46,7 +46,7 @@ def the_question(state: State) -> Iterable[tuple[str, int]]:
 def analyse(state: State, task: Task) -> Request:
     model, brief = state.model_for("analyse"), state.brief
     if model != "local":
-        return PROMPT.ask(model=model, asked=asked(state))
+        return PROMPT.ask(model=model, asked=asked(state.brief))
     question, rest = brief.question or "", background_sentences(brief.background)
     return Compare(probes=(question,), texts=(question, *filter(names_a_difficulty, rest)))
 

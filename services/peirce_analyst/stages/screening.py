@@ -10,10 +10,10 @@ from peirce_contracts.events.runs import RunResumed, failure
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.verify import SourcesScreened
 from peirce_contracts.settings.verify import ScreenSettings
-from peirce_models.local.language import is_english
 from peirce_models.retrieval import Hit, Retrieve, Retrieved
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
+from peirce_text.language import is_english
 from peirce_views.verify.screening import candidates
 
 _OPENING = 600

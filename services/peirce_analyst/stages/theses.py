@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
 
+from peirce_analyst.requests.quote_theses import QuoteTheses
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
@@ -13,14 +14,13 @@ from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType, Statement, Statements
 from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
-from peirce_models.claims.quantities import paired, plain, quantities
-from peirce_models.local.theses import QuoteTheses
-from peirce_models.quotes import locate
-from peirce_models.terms import overlap, terms
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_sources.retractions import notice_kind
+from peirce_text.quantities import paired, plain, quantities
+from peirce_text.quotes import locate
+from peirce_text.words import overlap, terms
 from peirce_views.library import library
 
 READ_CHARACTERS = 40_000

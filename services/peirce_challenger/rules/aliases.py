@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from peirce_contracts.events.audit import SourceErased
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.verify import SourcesScreened
-from peirce_models.local.glossary import bare, learn, mentions
-from peirce_models.local.statement import parse
 from peirce_runtime.state import State, derived
+from peirce_text.glossary import bare, learn, mentions
+from peirce_text.statement import parse
 from peirce_views.library import Source
 from peirce_views.verify.screening import shortlisted
 

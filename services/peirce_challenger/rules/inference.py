@@ -16,8 +16,9 @@ from peirce_challenger.rules.relation import (
     numbers_conflict,
     opposed_effects,
 )
-from peirce_models.claims.findings import findings
-from peirce_models.claims.lexicon import (
+from peirce_models.local.requests import Entailment
+from peirce_text.findings import findings
+from peirce_text.lexicon import (
     FUNCTION_WORDS,
     MANY_VALUED,
     OPPOSED,
@@ -25,9 +26,8 @@ from peirce_models.claims.lexicon import (
     sign_of,
     stem,
 )
-from peirce_models.claims.quantities import paired
-from peirce_models.claims.wording import Wording, affirmed, reversed_direction, specific
-from peirce_models.local.requests import Entailment
+from peirce_text.quantities import paired
+from peirce_text.wording import Wording, affirmed, reversed_direction, specific
 
 Question = tuple[str, str]
 Answers = Mapping[Question, Entailment]

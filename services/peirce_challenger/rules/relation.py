@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from peirce_contracts.theses import Basis, Relation
-from peirce_models.claims.findings import findings
-from peirce_models.claims.lexicon import (
+from peirce_text.findings import findings
+from peirce_text.lexicon import (
     OPPOSED,
     opposites,
     sign_of,
     stem,
     synonyms,
 )
-from peirce_models.claims.quantities import paired
-from peirce_models.claims.topic import read_topic
-from peirce_models.claims.wording import Wording, specific, wording
+from peirce_text.quantities import paired
+from peirce_text.topic import read_topic
+from peirce_text.wording import Wording, specific, wording
 
 FINDING_CONFIDENCE = 0.7
 ANSWER_CONFIDENCE = 0.6

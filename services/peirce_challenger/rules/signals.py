@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from peirce_contracts.documents import Document
 from peirce_contracts.ideas import Critique, Mark, Objection
-from peirce_models.inspirations import aspects_of
-from peirce_models.local import cues
 from peirce_models.local.compare import Compare, Comparison
-from peirce_models.local.phrases import phrases
 from peirce_models.retrieval import Entry
-from peirce_models.terms import overlap, terms
 from peirce_runtime.state import State
+from peirce_text import cues
+from peirce_text.phrases import phrases
+from peirce_text.questions import aspects_of
+from peirce_text.words import overlap, terms
 from peirce_views.discover.hypotheses import Written
 from peirce_views.library import library
 

@@ -6,16 +6,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from peirce_challenger.judge.requests import ReadStance
 from peirce_challenger.rules.aliases import Lessons
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.readings import Comparator, Design, Finding, Reading, Stance
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
-from peirce_models.excerpts import excerpt
-from peirce_models.local.requests import ReadStance
-from peirce_models.quotes import locate
 from peirce_runtime.requests import Request
+from peirce_text.excerpts import excerpt
+from peirce_text.quotes import locate
 from peirce_views.votes import stance_of
 
 Certainty = Literal["high", "medium", "low"]

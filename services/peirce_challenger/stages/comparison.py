@@ -19,11 +19,11 @@ from peirce_contracts.events.synthesize import (
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
-from peirce_models.claims.topic import read_topic
 from peirce_models.local.requests import Entail, Entailments
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State, derived
+from peirce_text.topic import read_topic
 from peirce_views.synthesize.theses import (
     KeyPair,
     choices,

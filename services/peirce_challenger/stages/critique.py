@@ -13,14 +13,15 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesisChallenged
 from peirce_contracts.ideas import Criterion, Critique, Mark, Objection
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_models import citations
 from peirce_models.ask import Prompt
+from peirce_models.briefing import briefing, in_full, shown
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
-from peirce_views.discover.briefing import briefing, in_full
+from peirce_text import citations
 from peirce_views.discover.hypotheses import Trial, owed, trials
+from peirce_views.discover.inquiry import analysis
 from peirce_views.discover.steps import step_failed
 from peirce_views.library import library
 
@@ -65,8 +66,8 @@ def challenge(state: State, task: Task) -> Request:
     return PROMPT.ask(
         model=model,
         sources=tuple(document.id for document in documents),
-        briefing=briefing(state),
-        shown=citations.shown(documents, trial.written.gist) or "There are no sources.",
+        briefing=briefing(state.brief, analysis(state)),
+        shown=shown(documents, trial.written.gist) or "There are no sources.",
         hypothesis=in_full(trial.written.draft),
     )
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from peirce_challenger.judge.requests import Readings, ReadPremises
 from peirce_challenger.rules.stance import CONFIDENCE, Certainty
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
@@ -13,7 +14,6 @@ from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen, SourceJ
 from peirce_contracts.readings import Finding, Stance
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
-from peirce_models.premise_readings import Readings, ReadPremises
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State, derived

@@ -8,10 +8,10 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import Grounds, SourceJudged
 from peirce_contracts.settings.verify import JudgeSettings
-from peirce_models.excerpts import excerpt
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
+from peirce_text.excerpts import excerpt
 from peirce_views.verify.screening import candidates, shortlisted
 
 

@@ -9,11 +9,11 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import Nearby, PriorWorkFound
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.retrieval import Retrieve, Retrieved
-from peirce_models.terms import overlap, terms
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
-from peirce_sources.sentences import sentence_spans
+from peirce_text.sentences import sentence_spans
+from peirce_text.words import overlap, terms
 from peirce_views.discover.hypotheses import Written, owed, trials
 from peirce_views.discover.inquiry import papers
 from peirce_views.discover.steps import step_failed

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peirce_contracts.results.synthesize import Thesis
-from peirce_models.claims.findings import findings
-from peirce_models.claims.wording import wording
+from peirce_text.findings import findings
+from peirce_text.wording import wording
 from peirce_views.synthesize.theses import KeyPair, ordered
 
 Space = Mapping[str, NDArray[np.float32]]

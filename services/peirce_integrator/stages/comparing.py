@@ -13,7 +13,7 @@ from peirce_contracts.settings.integration import IntegrationSettings
 from peirce_integrator.rules.keywords import keywords
 from peirce_integrator.stages import steps
 from peirce_models.local.requests import Embed, Vectors
-from peirce_runtime.requests import Context, Request
+from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.integrate.result import current, eligible, requirements
@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 class EmbedIfPossible(Embed):
     """In `discover`, a missing model costs the integration and not the ranked hypotheses."""
 
-    async def perform(self, context: Context) -> Reply:
-        reply = await super().perform(context)
-        return Reply.failed(reply.failure.code, reply.failure.message) if reply.failure else reply
+    essential = False
 
 
 def embedding(state: State, texts: Iterable[str]) -> Request | None:

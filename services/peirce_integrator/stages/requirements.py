@@ -11,10 +11,10 @@ from peirce_contracts.events.integration import Requirements, RequirementsListed
 from peirce_contracts.results.integration import Requirement
 from peirce_integrator.stages import steps
 from peirce_models.ask import Prompt, evidence
-from peirce_models.local.questions import requirements_of
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_text.questions import requirements_of
 from peirce_views.integrate.result import eligible
 
 MOST = 10

@@ -10,15 +10,25 @@ from peirce_contracts.events.synthesize import Cluster, ThesesClustered
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType
-from peirce_models.claims.lexicon import stem
-from peirce_models.claims.topic import read_topic
-from peirce_models.claims.wording import tokens
-from peirce_models.local.requests import Vectors
-from peirce_models.local.theses import EmbedTheses
-from peirce_runtime.requests import Request
+from peirce_models.local.requests import Embed, Vectors, embed
+from peirce_runtime.requests import Context, Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
+from peirce_text.lexicon import stem
+from peirce_text.topic import read_topic
+from peirce_text.wording import tokens
 from peirce_views.synthesize.theses import choose, pages, theses
+
+
+class EmbedTheses(Embed):
+    """Each text is cached under its own source, the one of `owners`."""
+
+    kind = "embed_theses"
+
+    owners: tuple[str, ...]
+
+    async def answer(self, context: Context) -> Vectors:
+        return Vectors.of(await embed(context, self.texts, [(owner,) for owner in self.owners]))
 
 
 def topic_name(topic: str) -> str:

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from peirce_contracts.documents import Document
 from peirce_contracts.ideas import Citation, Components, Draft, Experiment, normal_domain
-from peirce_models import citations
+from peirce_text import citations
 
 
 def _filled(text: str) -> str:

@@ -6,13 +6,13 @@ from statistics import fmean
 
 from peirce_contracts.documents import Document, Quote
 from peirce_contracts.ideas import Connection, ConnectionType, Requirement
-from peirce_models.citations import cite
-from peirce_models.local import cues
 from peirce_models.local.compare import Compare, Comparison
-from peirce_models.local.language import is_english
 from peirce_models.retrieval import Entry
-from peirce_models.terms import overlap, terms
-from peirce_sources.sentences import sentence_spans
+from peirce_text import cues
+from peirce_text.citations import cite
+from peirce_text.language import is_english
+from peirce_text.sentences import sentence_spans
+from peirce_text.words import overlap, terms
 
 MOST_SENTENCES = 24
 LEAST_MERIT = -0.05

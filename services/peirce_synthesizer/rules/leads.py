@@ -5,7 +5,7 @@ from itertools import chain
 
 from peirce_contracts.documents import Document
 from peirce_contracts.ideas import Components, Draft, Experiment, Requirement
-from peirce_models.local import cues
+from peirce_text import cues
 
 TITLE_CHARACTERS = 120
 

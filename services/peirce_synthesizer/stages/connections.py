@@ -10,16 +10,22 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import Connections, ConnectionsFound
 from peirce_contracts.ideas import Connection, ConnectionType, normal_domain
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_models import citations
 from peirce_models.ask import Prompt
-from peirce_models.inspirations import aspects_of
+from peirce_models.briefing import briefing, shown
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_synthesizer.rules import findings
-from peirce_views.discover.briefing import briefing
-from peirce_views.discover.inquiry import CONNECTION_TYPES, connecting, first_requirements, seeds
+from peirce_text import citations
+from peirce_text.questions import aspects_of
+from peirce_views.discover.inquiry import (
+    CONNECTION_TYPES,
+    analysis,
+    connecting,
+    first_requirements,
+    seeds,
+)
 from peirce_views.discover.steps import step_failed, tasks
 from peirce_views.library import library
 
@@ -69,7 +75,7 @@ def connect(state: State, task: Task) -> Request | None:
     if document is None:
         return FROM_MEMORY.ask(
             model=model,
-            briefing=briefing(state),
+            briefing=briefing(state.brief, analysis(state)),
             most=most,
             type=task.subject,
             meaning=MEANINGS[task.subject],
@@ -79,8 +85,8 @@ def connect(state: State, task: Task) -> Request | None:
     return FROM_A_SOURCE.ask(
         model=model,
         sources=(document.id,),
-        briefing=briefing(state),
-        source=citations.shown([document], state.brief.question or ""),
+        briefing=briefing(state.brief, analysis(state)),
+        source=shown([document], state.brief.question or ""),
         most=most,
     )
 

@@ -10,10 +10,10 @@ from peirce_contracts.events.runs import RunCompleted, RunFailed, failure
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_contracts.settings.integration import IntegrationSettings
 from peirce_models.local.requests import Embed, Vectors
-from peirce_models.terms import terms
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
+from peirce_text.words import terms
 from peirce_views.discover.hypotheses import first_drafts, writing
 from peirce_views.discover.steps import cause
 from peirce_views.library import library

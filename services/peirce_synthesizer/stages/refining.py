@@ -7,16 +7,15 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesisProposed
-from peirce_models import citations
 from peirce_models.ask import Prompt, evidence
+from peirce_models.briefing import briefing, in_full, shown
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import RefinedHypothesisReply, checked
 from peirce_synthesizer.stages.writing import NO_SOURCES, starting_draft
-from peirce_views.discover.briefing import briefing, in_full
 from peirce_views.discover.hypotheses import Trial, owed, trials
-from peirce_views.discover.inquiry import connections
+from peirce_views.discover.inquiry import analysis, connections
 from peirce_views.discover.steps import step_failed
 from peirce_views.library import library
 
@@ -30,8 +29,8 @@ def refine(state: State, task: Task) -> Request:
     return PROMPT.ask(
         model=state.model_for("refine"),
         sources=tuple(document.id for document in documents),
-        briefing=briefing(state),
-        shown=citations.shown(documents, parent.written.gist) or NO_SOURCES,
+        briefing=briefing(state.brief, analysis(state)),
+        shown=shown(documents, parent.written.gist) or NO_SOURCES,
         hypothesis=in_full(parent.written.draft),
         review=_review(parent),
     )

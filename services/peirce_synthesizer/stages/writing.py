@@ -7,14 +7,13 @@ from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesisProposed, Plan
 from peirce_contracts.ideas import Connection, Draft
-from peirce_models import citations
 from peirce_models.ask import Prompt, evidence
+from peirce_models.briefing import briefing, shown
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task, in_jobs
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import HypothesisReply, checked
 from peirce_synthesizer.rules.leads import lead
-from peirce_views.discover.briefing import briefing
 from peirce_views.discover.hypotheses import writing
 from peirce_views.discover.inquiry import analysis, connections, first_requirements
 from peirce_views.discover.steps import step_failed, tasks
@@ -47,8 +46,8 @@ def write(state: State, task: Task) -> Request | None:
     return PROMPT.ask(
         model=model,
         sources=plan.source_ids,
-        briefing=briefing(state),
-        shown=citations.shown(documents, focus) or NO_SOURCES,
+        briefing=briefing(state.brief, analysis(state)),
+        shown=shown(documents, focus) or NO_SOURCES,
         starting_point=_starting_point(plan, connection),
     )
 

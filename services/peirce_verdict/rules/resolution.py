@@ -6,8 +6,8 @@ from peirce_contracts.events.synthesize import Tension, Variant
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import Rule, Step
-from peirce_models.claims.conditions import conditions, content
-from peirce_models.claims.quantities import paired, plain, quantities
+from peirce_text.conditions import conditions, content
+from peirce_text.quantities import paired, plain, quantities
 
 
 def remaining(variants: Sequence[Variant]) -> list[tuple[Variant, Variant]]:

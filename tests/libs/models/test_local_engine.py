@@ -52,7 +52,7 @@ def test_every_row_is_in_one_bounded_batch(rows):
 
 def test_asking_for_the_status_loads_no_model():
     code = (
-        "import sys; from peirce_models.local.requests import model_status; model_status();"
+        "import sys; from peirce_models.local.weights import model_status; model_status();"
         "print({'onnxruntime', 'tokenizers', 'numpy'} & set(sys.modules))"
     )
     assert python(code).strip() == "set()"

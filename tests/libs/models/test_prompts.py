@@ -38,7 +38,7 @@ def test_a_request_is_known_by_its_model_text_and_schema_but_not_its_sources():
 
 def test_describing_a_call_loads_no_client():
     script = (
-        "import sys, peirce_models.ask, peirce_models.choice, peirce_models.quotes;"
+        "import sys, peirce_models.ask, peirce_models.choice, peirce_text.quotes;"
         "sys.exit(bool({'anthropic', 'httpx2', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peirce_contracts.documents import Document, Fragment
-from peirce_models.quotes import locate
+from peirce_text.quotes import locate
 
 BODY = (
     "The drug’s effect was non-significant in older\n  adults. HbA1c fell by −0.75 points "

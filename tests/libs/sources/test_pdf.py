@@ -2,7 +2,7 @@
 
 import pytest
 
-from peirce_sources.sentences import sentences
+from peirce_text.sentences import sentences
 from tests.libs.sources.samples import column, document, error, passages, pdf
 
 LEFT = column(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from peirce_sources.building import FRAGMENT_CHARS, Block, build_document
 from peirce_sources.identifiers import find_arxiv_id, find_doi, find_pmid
-from peirce_sources.sentences import sentence_spans, sentences
+from peirce_text.sentences import sentence_spans, sentences
 from tests.libs.sources.samples import document, passages
 
 PROSE = st.lists(

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from peirce_challenger.rules import inference, relation
 from peirce_challenger.rules.relation import Judged, Pair
-from peirce_models.claims.conditions import conditions
-from peirce_models.claims.findings import findings
-from peirce_models.claims.quantities import paired, plain, quantities
-from peirce_models.claims.topic import read_topic
 from peirce_models.local.requests import entail
+from peirce_text.conditions import conditions
+from peirce_text.findings import findings
+from peirce_text.quantities import paired, plain, quantities
+from peirce_text.topic import read_topic
 
 
 def compared(one, other):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from peirce_challenger.judge.requests import ReadStance
 from peirce_contracts.readings import Reading
-from peirce_models.local.requests import ReadStance
 from peirce_sources.building import build_document
 
 pytestmark = pytest.mark.models

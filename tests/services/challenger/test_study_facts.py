@@ -1,10 +1,10 @@
 import pytest
 
-from peirce_models.local.comparator import comparator_of
-from peirce_models.local.design import design_of
-from peirce_models.local.premises import findings
-from peirce_models.local.statement import parse
+from peirce_challenger.judge.comparator import comparator_of
+from peirce_challenger.judge.design import design_of
+from peirce_challenger.judge.premises import findings
 from peirce_sources.building import Block, build_document
+from peirce_text.statement import parse
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peirce_models.local.arms import arm_names
-from peirce_models.local.glossary import abbreviations, glossed, learn
-from peirce_models.local.language import is_english
-from peirce_models.local.statement import parse
-from peirce_models.local.statistics import in_words
+from peirce_challenger.judge.arms import arm_names
+from peirce_text.glossary import abbreviations, glossed, learn
+from peirce_text.language import is_english
+from peirce_text.statement import parse
+from peirce_text.statistics import in_words
 
 CLASS = "SGLT2 inhibitors reduce heart failure"
 

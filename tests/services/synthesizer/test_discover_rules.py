@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from peirce_analyst.rules.tfidf import TfIdf
 from peirce_contracts.ideas import Citation
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_models.citations import one_for_each_source
-from peirce_models.local import cues
-from peirce_models.local.phrases import phrases
-from peirce_models.local.questions import background_sentences, requirements_of
-from peirce_models.tfidf import TfIdf
 from peirce_synthesizer.stages.merging import similarity
+from peirce_text import cues
+from peirce_text.citations import one_for_each_source
+from peirce_text.phrases import phrases
+from peirce_text.questions import background_sentences, requirements_of
 from peirce_views.scoring import composite, grounding, merit, outcome
 
 NAMES = ("specificity", "connection_validity", "novelty", "feasibility", "grounding")

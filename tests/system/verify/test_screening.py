@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from peirce import Upload, UsageError
 from peirce_models.retrieval import Entry, bm25
-from peirce_models.terms import numbered, terms
 from peirce_sources.building import Block, build_document
+from peirce_text.words import numbered, terms
 from tests.fakes.scripted import HYPOTHESIS, paper, papers, rows, unrelated, votes
 
 NO_GRAPH = {"claims_per_source": 0, "judge_at_least": 2}

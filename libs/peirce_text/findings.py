@@ -10,8 +10,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from peirce_models.claims.conditions import condition_spans
-from peirce_models.claims.lexicon import (
+from peirce_text.conditions import condition_spans
+from peirce_text.lexicon import (
     ANY_OUTCOME,
     AUXILIARIES,
     FUNCTION_WORDS,
@@ -22,7 +22,7 @@ from peirce_models.claims.lexicon import (
     sign_of,
     stem,
 )
-from peirce_models.claims.wording import tokens, wording
+from peirce_text.wording import tokens, wording
 
 Phrase = tuple[str, ...]
 

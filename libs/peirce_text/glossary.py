@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from peirce_models.local.statement import parse
-from peirce_models.local.terms import FUNCTION_WORDS, words
+from peirce_text.statement import parse
+from peirce_text.terms import FUNCTION_WORDS, words
 
 Glossary = tuple[tuple[str, str], ...]
 

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import Literal
 
-from peirce_models.terms import terms
+from peirce_text.words import terms
 
 Sign = Literal["up", "down", "good", "bad", "link"]
 OPPOSED = {("up", "down"), ("down", "up"), ("good", "bad"), ("bad", "good")}

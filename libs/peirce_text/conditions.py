@@ -3,7 +3,7 @@
 import re
 from itertools import dropwhile, pairwise
 
-from peirce_models.claims.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, stem
+from peirce_text.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, stem
 
 _CLAUSES = r"when|whenever|if|unless|while|provided(?: that)?|as long as"
 _OPENER = re.compile(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from peirce_contracts.readings import Comparator
-from peirce_models.local.glossary import mentions
-from peirce_models.local.statement import Statement
-from peirce_models.local.terms import coverage, terms
+from peirce_text.glossary import mentions
+from peirce_text.statement import Statement
+from peirce_text.terms import coverage, terms
 
 _INACTIVE: tuple[tuple[Comparator, re.Pattern[str]], ...] = (
     ("placebo", re.compile(r"\b(?:placebos?|sham|saline|vehicle)\b", re.I)),

@@ -6,15 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from peirce_contracts.documents import Document, Quote
-from peirce_contracts.readings import Reading
-from peirce_models.local.arms import arm_names
-from peirce_models.local.comparator import comparator_of
-from peirce_models.local.design import design_of, overview
-from peirce_models.local.encoder import encoder
-from peirce_models.local.entailment import entailment
-from peirce_models.local.glossary import learn
-from peirce_models.local.judge import (
+from peirce_challenger.judge.arms import arm_names
+from peirce_challenger.judge.comparator import comparator_of
+from peirce_challenger.judge.design import design_of, overview
+from peirce_challenger.judge.model import (
     AS_STATED,
     FINDINGS,
     MIRRORED,
@@ -24,11 +19,17 @@ from peirce_models.local.judge import (
     decided,
     judge,
 )
-from peirce_models.local.language import is_english
-from peirce_models.local.naming import never_named
-from peirce_models.local.premises import Premise, Sentence, premises
-from peirce_models.local.rhetoric import sets_the_scene
-from peirce_models.local.statement import Statement, parse
+from peirce_challenger.judge.naming import never_named
+from peirce_challenger.judge.premises import Premise, Sentence, premises
+from peirce_contracts.calls import Reply
+from peirce_contracts.documents import Document, Quote
+from peirce_contracts.readings import Reading
+from peirce_models.local.encoder import encoder
+from peirce_models.local.entailment import entailment
+from peirce_text.glossary import learn
+from peirce_text.language import is_english
+from peirce_text.rhetoric import sets_the_scene
+from peirce_text.statement import Statement, parse
 
 _LONGEST_HYPOTHESIS = 300
 _SURE_WHEN_UNNAMED = 0.9  # Not 1: the study may use a synonym that no source defines.
@@ -38,16 +39,9 @@ _ESTIMATE = re.compile(
 )
 
 
-class UnreadableError(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
 def read_stance(
     hypothesis: str, document: Document, glossary: Sequence[tuple[str, str]], *, tuned: bool
 ) -> Reading:
-    _check(hypothesis, document)
     statement, design = parse(hypothesis), design_of(document)
     silent = Reading(finding="none", confidence=1.0, design=design, denies_effect=statement.denies)
     if design in ("protocol", "notice"):
@@ -88,20 +82,22 @@ def read_stance(
     )
 
 
-def _check(hypothesis: str, document: Document) -> None:
+def refusal(hypothesis: str, document: Document) -> Reply | None:
+    """The failure to reply with, if the judge can't read one of the two."""
     advice = "The local judge reads English only: translate it, or choose a language model."
     if not is_english(hypothesis):
-        raise UnreadableError("unreadable_language", f"The hypothesis is not in English. {advice}")
+        return Reply.failed("unreadable_language", f"The hypothesis is not in English. {advice}")
     passages = [document.passage(f) for f in document.fragments if f.is_evidence]
     english = sum(len(text) for text in passages if is_english(text))
     # An English abstract is enough to judge a paper by; an English title is not.
     if english < min(400, sum(map(len, passages)) / 2):
-        raise UnreadableError("unreadable_language", f"The source is not in English. {advice}")
+        return Reply.failed("unreadable_language", f"The source is not in English. {advice}")
     if len(encoder().encode(hypothesis)) > _LONGEST_HYPOTHESIS:
-        raise UnreadableError(
+        return Reply.failed(
             "hypothesis_too_long",
             "The hypothesis is too long for the local judge. State one claim, in under 200 words.",
         )
+    return None
 
 
 def _untuned(premise: Premise, hypothesis: str, statement: Statement) -> Opinion:

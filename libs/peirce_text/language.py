@@ -2,7 +2,7 @@
 
 import re
 
-from peirce_models.local.terms import FUNCTION_WORDS, words
+from peirce_text.terms import FUNCTION_WORDS, words
 
 # Function words of other languages in the Latin script that are neither English nor units.
 _FOREIGN = frozenset(

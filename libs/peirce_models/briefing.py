@@ -1,25 +1,36 @@
-"""What every prompt of a discover run shares. It holds no source's text, and never changes."""
+"""How a question, its sources and a hypothesis are set out in the prompts of several services."""
 
-from peirce_contracts.ideas import Draft
+from collections.abc import Sequence
+
+from peirce_contracts.documents import Document
+from peirce_contracts.events.runs import Brief
+from peirce_contracts.ideas import Analysis, Draft
 from peirce_models.ask import evidence
-from peirce_runtime.state import State
-from peirce_views.discover.inquiry import analysis
+from peirce_text.excerpts import excerpt
+
+EXCERPT_CHARACTERS = 5000
 
 
-def asked(state: State) -> str:
+def shown(documents: Sequence[Document], focus: str) -> str:
+    """The sources as S1, S2 and so on, each cut to what bears most on `focus`."""
+    return "\n\n".join(
+        evidence(excerpt(one, focus, EXCERPT_CHARACTERS).text, id=f"S{number}", year=one.year)
+        for number, one in enumerate(documents, 1)
+    )
+
+
+def asked(brief: Brief) -> str:
     """The user's question and background."""
-    brief = state.brief
     parts = [evidence(brief.question or "", tag="question")]
     if brief.background:
         parts.append(evidence(brief.background, tag="background"))
     return "\n\n".join(parts)
 
 
-def briefing(state: State) -> str:
-    """The question, with its analysis and requirements."""
-    found = analysis(state)
+def briefing(brief: Brief, found: Analysis | None) -> str:
+    """The question, with its analysis and requirements. It holds no source's text."""
     if found is None:
-        return asked(state)
+        return asked(brief)
     summary = _labelled(
         ("Field", found.domain),
         ("Concepts", "; ".join(found.concepts)),
@@ -27,7 +38,7 @@ def briefing(state: State) -> str:
         ("Open problems", " ".join(found.open_problems)),
     )
     wanted = (evidence(r.description, tag="requirement", id=r.id) for r in found.requirements)
-    return "\n\n".join((asked(state), evidence(summary, tag="analysis"), *wanted))
+    return "\n\n".join((asked(brief), evidence(summary, tag="analysis"), *wanted))
 
 
 def in_full(draft: Draft) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from peirce_contracts.documents import Document, Fragment
-from peirce_models.terms import overlap, terms
+from peirce_text.words import overlap, terms
 
 GAP = "[…]"
 _FINDINGS = ("results", "conclusion", "table")

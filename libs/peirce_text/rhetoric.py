@@ -3,7 +3,7 @@
 import re
 
 from peirce_contracts.documents import Document, Fragment
-from peirce_models.local.statement import Statement
+from peirce_text.statement import Statement
 
 _AIM = re.compile(
     r"^to (?:\w+ly )?(?:assess|determine|evaluate|examine|investigate|compare|test|study|show"

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from peirce_models.claims.conditions import condition_spans
-from peirce_models.claims.lexicon import (
+from peirce_text.conditions import condition_spans
+from peirce_text.lexicon import (
     ANTONYMS,
     AUXILIARIES,
     FILLERS,
@@ -16,7 +16,7 @@ from peirce_models.claims.lexicon import (
     sign_of,
     stem,
 )
-from peirce_models.claims.quantities import Quantity, plain, quantities
+from peirce_text.quantities import Quantity, plain, quantities
 
 NUMBER = "#"
 

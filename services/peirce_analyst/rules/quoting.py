@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from peirce_contracts.documents import Document, Fragment, Quote
 from peirce_contracts.theses import ClaimType, Statement
-from peirce_models.claims.conditions import conditions
-from peirce_models.claims.findings import findings
-from peirce_models.claims.lexicon import ANTONYMS, AUXILIARIES, sign_of
-from peirce_models.claims.topic import read_topic
-from peirce_models.claims.wording import tokens, without_lead_in, wording
-from peirce_models.local.glossary import glossed, learn
-from peirce_sources.sentences import sentence_spans
+from peirce_text.conditions import conditions
+from peirce_text.findings import findings
+from peirce_text.glossary import glossed, learn
+from peirce_text.lexicon import ANTONYMS, AUXILIARIES, sign_of
+from peirce_text.sentences import sentence_spans
+from peirce_text.topic import read_topic
+from peirce_text.wording import tokens, without_lead_in, wording
 
 CONCLUDED, REPORTED, HEDGED = 0.9, 0.85, 0.7
 """Confidence goes by how the source puts it. These are conventions, and not probabilities."""

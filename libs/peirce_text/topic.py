@@ -4,11 +4,11 @@ import functools
 import re
 from dataclasses import dataclass
 
-from peirce_models.claims.conditions import condition_spans
-from peirce_models.claims.findings import Finding, Phrase, findings, is_any_outcome, phrases, within
-from peirce_models.claims.lexicon import AUXILIARIES, GENERIC, VAGUE, Sign, sign_of
-from peirce_models.claims.quantities import plain
-from peirce_models.claims.wording import tokens, wording
+from peirce_text.conditions import condition_spans
+from peirce_text.findings import Finding, Phrase, findings, is_any_outcome, phrases, within
+from peirce_text.lexicon import AUXILIARIES, GENERIC, VAGUE, Sign, sign_of
+from peirce_text.quantities import plain
+from peirce_text.wording import tokens, wording
 
 _SETTING = re.compile(r"^(?:in|among|for) [^,]*(?:,[^,]*)??, ?(?=(?:do|does|is|are|can)\b)", re.I)
 _COMPARATOR = re.compile(r",? \b(?:compared (?:to|with)|versus|vs|than)\b[^,]*(?:,|$)", re.I)

@@ -6,18 +6,16 @@ of the question or its background that it matches best, not by its likeness to t
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Self
 
-from peirce_contracts.calls import Reply, Usage
+from peirce_analyst.rules.tfidf import TfIdf
 from peirce_contracts.documents import Document
 from peirce_contracts.events.discover import Inspiration, Neighbour
 from peirce_contracts.model import Model
-from peirce_models.local.questions import background_sentences, requirements_of
-from peirce_models.local.requests import ModelUnavailableError, embed, unavailable
-from peirce_models.local.weights import EMBEDDER
+from peirce_models.local.requests import LocalRequest, embed
 from peirce_models.retrieval import Entry
-from peirce_models.tfidf import TfIdf
-from peirce_runtime.requests import Context, Request
+from peirce_runtime.requests import Context
+from peirce_text.questions import aspects_of
 
 if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
@@ -46,11 +44,11 @@ class Ranking(Model):
     ranking: tuple[Inspiration, ...]
 
 
-class Inspire(Request):
+class Inspire(LocalRequest):
     """Replies with a `Ranking`."""
 
-    kind: ClassVar[str] = "inspire"
-    lane: ClassVar[str] = "local"
+    kind = "inspire"
+    rules = "inspire-2"
 
     aspects: tuple[str, ...]
     summaries: tuple[Summary, ...]
@@ -67,17 +65,7 @@ class Inspire(Request):
             sources=tuple(summary.source_id for summary in summaries),
         )
 
-    def version(self) -> str:
-        return f"{EMBEDDER.version}+inspire-2"
-
-    async def perform(self, context: Context) -> Reply:
-        try:
-            ranking = await self._rank(context)
-        except ModelUnavailableError as error:
-            return unavailable(error)
-        return Reply.of(Ranking(ranking=ranking), Usage(model=EMBEDDER.name))
-
-    async def _rank(self, context: Context) -> tuple[Inspiration, ...]:
+    async def answer(self, context: Context) -> Ranking:
         import numpy as np
 
         index = await asyncio.to_thread(TfIdf, [summary.text for summary in self.summaries])
@@ -102,7 +90,7 @@ class Inspire(Request):
         similarities = (wholes[order] @ aspects.T).max(axis=1)
         head = wholes[order[:WITH_NEIGHBOURS]]
         alike = head @ head.T
-        return tuple(
+        ranking = tuple(
             Inspiration(
                 source_id=ids[rank],
                 score=round(float(scores[place]), 3),
@@ -111,12 +99,7 @@ class Inspire(Request):
             )
             for rank, place in enumerate(order)
         )
-
-
-def aspects_of(question: str, background: str | None) -> tuple[str, ...]:
-    """The question, and the sentences of its background or, with none, its own clauses."""
-    parts = background_sentences(background) or requirements_of(question)
-    return tuple(dict.fromkeys((question, *parts)))
+        return Ranking(ranking=ranking)
 
 
 def _like_the_best(

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from peirce_models.local.statement import Statement
-from peirce_models.local.terms import stem, terms, words
+from peirce_text.statement import Statement
+from peirce_text.terms import stem, terms, words
 
 _LABEL = r"\b[Gg]roup[ -](?P<label>[A-Z]{1,3}|\d)\b"
 _WORDING = r"(?P<wording>(?:(?!\b[Gg]roup\b|\. [A-Z]|[;()]| (?:or|while|whereas) ).){3,90})"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -11,12 +12,12 @@ from peirce_contracts.readings import Finding
 from peirce_models.local.encoder import MAX_TOKENS, Adapter, encoder, joined, softmax
 from peirce_models.local.entailment import windows
 from peirce_models.local.sessions import Floats, once
-from peirce_models.local.statement import Statement
-from peirce_models.local.weights import DATA
+from peirce_text.statement import Statement
 
 FINDINGS: tuple[Finding, ...] = ("as_stated", "opposite", "none", "no_difference")
 AS_STATED, OPPOSITE, NONE, NO_DIFFERENCE = range(4)
 MIRRORED = [OPPOSITE, AS_STATED, NONE, NO_DIFFERENCE]
+DATA = Path(__file__).with_name("data")
 ADAPTER, CALIBRATION = DATA / "judge.safetensors", DATA / "calibration.json"
 _SURELY_SILENT = 0.97
 

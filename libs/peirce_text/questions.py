@@ -4,12 +4,11 @@ import math
 import re
 from collections.abc import Iterator
 
-from peirce_sources.sentences import sentence_spans, sentences
+from peirce_text.sentences import Span, sentence_spans, sentences
 
 MOST_REQUIREMENTS = 8
 MOST_SENTENCES = 120
 
-Span = tuple[int, int]
 
 # Words that frame a wish and say nothing of what is wished for.
 _LIGHT = (
@@ -59,6 +58,12 @@ def background_sentences(background: str | None) -> list[str]:
     found = [" ".join(text.split()) for part in parts for text in sentences(part)]
     kept = list(dict.fromkeys(text for text in found if len(text.split()) >= 5))
     return kept[:: math.ceil(len(kept) / MOST_SENTENCES) or 1]
+
+
+def aspects_of(question: str, background: str | None) -> tuple[str, ...]:
+    """The question, and the sentences of its background or, with none, its own clauses."""
+    parts = background_sentences(background) or requirements_of(question)
+    return tuple(dict.fromkeys((question, *parts)))
 
 
 def _clauses(question: str, sentence: Span) -> list[Span]:

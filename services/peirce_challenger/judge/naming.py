@@ -7,13 +7,13 @@ a class with any drug's result, so membership has to be stated by a source.
 import re
 from collections.abc import Sequence
 
+from peirce_challenger.judge.design import overview
 from peirce_contracts.documents import Document
 from peirce_contracts.readings import Design
-from peirce_models.local.design import overview
 from peirce_models.local.embedder import embedder
-from peirce_models.local.glossary import bare, mentions
-from peirce_models.local.statement import Statement
-from peirce_models.local.terms import terms
+from peirce_text.glossary import bare, mentions
+from peirce_text.statement import Statement
+from peirce_text.terms import terms
 
 _CLASS = re.compile(
     r"(?P<name>(?:\S+[ -]){1,4}?)(?:receptor |channel )?"

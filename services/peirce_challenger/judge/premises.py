@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from peirce_contracts.documents import Document, Fragment
 from peirce_models.local.embedder import embedder
-from peirce_models.local.glossary import glossed
-from peirce_models.local.language import is_english
-from peirce_models.local.rhetoric import is_aim, is_others_work, result_likeness
-from peirce_models.local.statement import Statement
-from peirce_models.local.statistics import in_words
-from peirce_models.local.terms import coverage, terms
-from peirce_sources.sentences import Span, sentence_spans
+from peirce_text.glossary import glossed
+from peirce_text.language import is_english
+from peirce_text.rhetoric import is_aim, is_others_work, result_likeness
+from peirce_text.sentences import Span, sentence_spans
+from peirce_text.statement import Statement
+from peirce_text.statistics import in_words
+from peirce_text.terms import coverage, terms
 
 _LONGEST_SENTENCE = 700
 _SHORTLIST = 24

@@ -1,12 +1,8 @@
 """For each text, the most similar texts of other groups."""
 
-from typing import ClassVar
-
-from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.model import Model
-from peirce_models.local.requests import ModelUnavailableError, embed
-from peirce_models.local.weights import EMBEDDER
-from peirce_runtime.requests import Context, Request
+from peirce_models.local.requests import LocalRequest, embed
+from peirce_runtime.requests import Context
 
 
 class Member(Model):
@@ -22,26 +18,19 @@ class Neighbours(Model):
     of: dict[str, tuple[str, ...]]
 
 
-class Nearest(Request):
+class Nearest(LocalRequest):
     """Replies with `Neighbours`: `count` at most for each member, and one at most from a group."""
 
-    kind: ClassVar[str] = "nearest"
-    lane: ClassVar[str] = "local"
+    kind = "nearest"
+    essential = False  # What a language model has judged stands without the comparison.
 
     members: tuple[Member, ...]
     count: int
     min_similarity: float
 
-    def version(self) -> str:
-        return EMBEDDER.version
-
-    async def perform(self, context: Context) -> Reply:
+    async def answer(self, context: Context) -> Neighbours:
         texts, owners = [m.text for m in self.members], [(m.source,) for m in self.members]
-        try:
-            vectors = await embed(context, texts, owners)
-        except ModelUnavailableError as error:
-            # Not fatal: what a language model has judged stands without the comparison.
-            return Reply.failed("model_unavailable", str(error))
+        vectors = await embed(context, texts, owners)
         found = {}
         for member, vector in zip(self.members, vectors, strict=True):
             cosines = (vectors @ vector).round(3)
@@ -54,4 +43,4 @@ class Nearest(Request):
                     nearest.setdefault(other.group, other.id)
             if nearest:
                 found[member.id] = tuple(nearest.values())
-        return Reply.of(Neighbours(of=found), Usage(model=EMBEDDER.name))
+        return Neighbours(of=found)

@@ -1,26 +1,14 @@
-"""Showing sources to a model under short names, and checking what it quotes from them."""
+"""Citations: a quote with its source, checked against the text of that source."""
 
 from collections.abc import Iterable, Sequence
 
 from peirce_contracts.documents import Document, Quote
 from peirce_contracts.ideas import Citation
-from peirce_models.ask import evidence
-from peirce_models.excerpts import excerpt
-from peirce_models.quotes import locate
-
-EXCERPT_CHARACTERS = 5000
-
-
-def shown(documents: Sequence[Document], focus: str) -> str:
-    """The sources as S1, S2 and so on, each cut to what bears most on `focus`."""
-    return "\n\n".join(
-        evidence(excerpt(one, focus, EXCERPT_CHARACTERS).text, id=f"S{number}", year=one.year)
-        for number, one in enumerate(documents, 1)
-    )
+from peirce_text.quotes import locate
 
 
 def check(documents: Sequence[Document], name: str, text: str) -> Citation | None:
-    """None unless `name` is one that `shown` gave, and that source holds the text."""
+    """None unless `name` is S1, S2 or the like for one of `documents`, which holds the text."""
     named = {f"S{number}": one for number, one in enumerate(documents, 1)}
     document = named.get(name.strip(" []").upper())
     quote = locate(document, text) if document else None

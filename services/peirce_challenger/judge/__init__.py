@@ -1,0 +1,1 @@
+"""The local judge: one source against one hypothesis. Only `requests` is cheap to import."""
