@@ -26,10 +26,10 @@ from peirce import Client, Upload
 from peirce_contracts.events.runs import RunCompleted, RunFailed
 from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
 from peirce_runtime.hosting.deployed import Deployment, deployed
+from peirce_runtime.installed import installed_services
 from peirce_runtime.servers.local import Mongo, Nats, running
 from peirce_runtime.servers.processes import stop
 from peirce_runtime.servers.services import ServiceProcess
-from peirce_runtime.service import installed_services
 from tests.fakes.claude import FakeClaude
 
 WITNESS = (sys.executable, "-m", "benchmarks.deployed.witness")

@@ -7,8 +7,8 @@ import time
 from peirce_contracts.calls import Reply
 from peirce_runtime.environment import server_urls
 from peirce_runtime.hosting.lifecycle import serve
+from peirce_runtime.installed import installed_services
 from peirce_runtime.requests import Context, Request
-from peirce_runtime.service import installed_services
 
 CALLS = os.open(os.environ["CALLS_FILE"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 

@@ -11,9 +11,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from peirce._core import Core, Options
 from peirce_contracts.errors import PeirceError, UsageError
+from peirce_contracts.jobs import JOBS
 from peirce_contracts.results.batch import FailedLine
 from peirce_contracts.results.runs import RunError, RunResult
-from peirce_contracts.settings import GROUPS
 
 Job = str | Mapping[str, Any]
 
@@ -48,8 +48,8 @@ class Batch(Core):
         try:
             fields = _fields(job)
             name = fields.pop("job", None)
-            if not isinstance(name, str) or name not in GROUPS:
-                raise UsageError(f"`job` must be one of {', '.join(GROUPS)}, not {name!r}.")
+            if not isinstance(name, str) or name not in JOBS:
+                raise UsageError(f"`job` must be one of {', '.join(JOBS)}, not {name!r}.")
             method = getattr(self, name)
             _check(name, method, fields)
             settings = {**(defaults.get("settings") or {}), **(fields.get("settings") or {})}

@@ -14,6 +14,7 @@ from peirce._settings import resolve_settings
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Brief, RunStarted
+from peirce_contracts.jobs import COMMANDER, JOBS
 from peirce_contracts.results.runs import RunResult
 from peirce_contracts.settings.base import Value
 from peirce_runtime.log.folding import fold
@@ -50,7 +51,7 @@ class Core:
         watch: Callable[[State], None] | None = None,
     ) -> None:
         self._system = system
-        self._author = Author("gateway", actor=actor or user_name())
+        self._author = Author(COMMANDER, actor=actor or user_name())
         self._watch = watch
 
     async def show(self, run: str, at: int | None = None) -> RunResult:
@@ -77,7 +78,6 @@ class Core:
     async def _start(
         self,
         job: str,
-        ends_with: str,
         brief: Brief,
         sources: Sources = (),
         inputs: Sequence[Event] = (),
@@ -86,7 +86,7 @@ class Core:
         """`inputs` are the job's own events, committed together with the start."""
         started = RunStarted(
             job=job,
-            ends_with=ends_with,
+            ends_with=JOBS[job].ends_with,
             settings=resolve_settings(job, _chosen(options)),
             code_version=version("peirce"),
             content=brief,

@@ -63,7 +63,7 @@ class Discover(Core):
             )
         options["settings"] = settings
         inputs = own.events(0, replaces=True)
-        return await self._start("discover", "integrate", brief, files, inputs, **options)
+        return await self._start("discover", brief, files, inputs, **options)
 
     async def discover(
         self,

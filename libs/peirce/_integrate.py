@@ -38,4 +38,4 @@ class Integrate(Core):
             given = given.model_copy(update={"question": required("question", question)})
         supplied = HypothesesSupplied(hypotheses=len(given.hypotheses), content=given)
         brief = Brief(question=given.question or None)
-        return await self._start("integrate", "integrate", brief, inputs=[supplied], **options)
+        return await self._start("integrate", brief, inputs=[supplied], **options)

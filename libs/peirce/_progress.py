@@ -1,14 +1,11 @@
 """A closer look than a result gives: a run's progress, and its sources' text."""
 
-from functools import cache
-
 from peirce._core import Core
 from peirce_contracts.documents import Document
 from peirce_contracts.errors import PeirceError
 from peirce_contracts.events.audit import SOURCE_STREAM
-from peirce_contracts.results.progress import RunProgress, StageProgress
-from peirce_runtime.service import FINISH, Stage, installed_services
-from peirce_runtime.state import State
+from peirce_contracts.results.progress import RunProgress
+from peirce_runtime.work.progress import stages_at_work
 from peirce_views.library import library
 
 
@@ -23,7 +20,7 @@ class Looking(Core):
             about=brief.hypothesis or brief.question or brief.topic or "",
             status=state.status,
             seq=state.seq,
-            working=_working(state) if state.status == "running" else [],
+            working=stages_at_work(state) if state.status == "running" else [],
         )
 
     async def documents(self, run: str) -> dict[str, Document]:
@@ -37,17 +34,3 @@ class Looking(Core):
         ready = getattr(self._system.bus, "ready", None)
         if ready and not await ready():
             raise PeirceError("NATS can't be reached.")
-
-
-def _working(state: State) -> list[StageProgress]:
-    working = []
-    for stage in _stages():
-        if left := sum(task.kind != FINISH for task in stage.open_tasks(state)):
-            total = sum(1 for _ in stage.due(state))
-            working.append(StageProgress(name=stage.name, done=total - left, total=total))
-    return working
-
-
-@cache
-def _stages() -> list[Stage]:
-    return [stage for service in installed_services() for stage in service.stages]

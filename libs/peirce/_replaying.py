@@ -13,12 +13,12 @@ from peirce_contracts.errors import IntegrityError, NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import DIGEST_PREFIX, SOURCE_STREAM, NoticePosted, SourceErased
 from peirce_contracts.results.audit import BundleInfo, Difference, ReplayReport
+from peirce_runtime.installed import installed_services
 from peirce_runtime.log.bundle import Bundle, write_bundle
 from peirce_runtime.log.folding import PAGE
 from peirce_runtime.log.replay import check_chain, check_files, decide_again
 from peirce_runtime.log.signing import parse_signer, signing_key
 from peirce_runtime.notices import retractions, standing_papers
-from peirce_runtime.service import installed_services
 from peirce_runtime.state import State
 from peirce_runtime.stores.protocol import Commit, ConflictError, Content, Reader
 from peirce_views.conclusions import conclusion

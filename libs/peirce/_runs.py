@@ -10,6 +10,7 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import RunCancelled, RunResumed
+from peirce_contracts.jobs import job_named
 from peirce_contracts.results.audit import Explanation
 from peirce_contracts.results.runs import RunResult, RunSummary
 from peirce_runtime.log.folding import pages
@@ -62,7 +63,7 @@ class Runs(Core):
 
     async def add(self, run: str, sources: Sources, wait: bool = True) -> RunResult:
         """Give a run more sources. Only the work that they affect is done."""
-        if (await self._state(run)).job == "integrate":
+        if not job_named((await self._state(run)).job).takes_sources:
             raise UsageError(f"Run {run} integrates hypotheses, and takes no sources.")
         files = await take_in(self._system.store, await asyncio.to_thread(expand, sources))
         if not files:

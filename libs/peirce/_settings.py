@@ -6,18 +6,19 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from peirce_contracts.errors import UsageError
-from peirce_contracts.settings import GROUPS
-from peirce_contracts.settings.base import RunSettings, Value
+from peirce_contracts.jobs import OWNERS, job_named
+from peirce_contracts.settings.base import Value
 from peirce_models.choice import choose_model, has_price
-from peirce_runtime.service import installed_services
+from peirce_runtime.installed import guests
 
 
 def resolve_settings(job: str, chosen: Mapping[str, Value]) -> dict[str, Value]:
     """Every setting of the job, with its value. Text is read as the type that the setting has."""
-    groups = GROUPS.get(job, (RunSettings,))
+    groups = job_named(job).settings
     names = [name for group in groups for name in group.model_fields]
     if any(name.startswith("model.") for name in chosen):
-        names += [f"model.{stage.name}" for s in installed_services() for stage in s.stages]
+        outside = (stage for guest in guests().admitted.values() for stage in guest.by_name)
+        names += [f"model.{stage}" for stage in (*OWNERS, *outside)]
     for name in chosen:
         if name not in names:
             close = difflib.get_close_matches(name, names, 1)

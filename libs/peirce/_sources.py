@@ -11,6 +11,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.errors import UsageError
 from peirce_contracts.events.audit import SOURCE_STREAM, NoticePosted, doi_tag
 from peirce_contracts.events.search import QueryTexts, SearchesQueued
+from peirce_contracts.jobs import job_named
 from peirce_contracts.results.runs import RunResult, SourceList
 from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_runtime.stores.files import StoreContext, file_content
@@ -70,7 +71,7 @@ class Gathering(Core):
         `engines` are the run's by default, or OpenAlex and Europe PMC if it has none.
         """
         state = await self._state(run)
-        if state.job == "integrate":
+        if not job_named(state.job).takes_sources:
             raise UsageError(f"Run {state.run} integrates hypotheses, and takes no sources.")
         texts = [required("query", q) for q in ([queries] if isinstance(queries, str) else queries)]
         if not 0 < len(texts) <= MOST_QUERIES:

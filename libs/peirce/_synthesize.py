@@ -63,7 +63,7 @@ class Synthesize(Core):
         tables = {_located(one) for one in (theses, manifest) if isinstance(one, str | os.PathLike)}
         files = [f for f in files if not (tables and isinstance(f, Path) and _located(f) in tables)]
         inputs = await asyncio.to_thread(_inputs, theses, manifest)
-        return await self._start("synthesize", "revalidate", brief, files, inputs, **options)
+        return await self._start("synthesize", brief, files, inputs, **options)
 
 
 def _inputs(theses: Table | None, manifest: Table | None) -> list[Event]:

@@ -23,7 +23,7 @@ class Verify(Core):
     ) -> str:
         """The new run's id, at once. Without sources it is `insufficient` until given some."""
         brief = Brief(hypothesis=statement(hypothesis))
-        return await self._start("verify", "verdict", brief, sources, **options)
+        return await self._start("verify", brief, sources, **options)
 
     async def verify(
         self, hypothesis: str, sources: Sources = (), **options: Unpack[Options]

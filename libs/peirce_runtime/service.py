@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.metadata import entry_points
 
 from peirce_contracts.calls import Reply
-from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import StageFinished
+from peirce_contracts.jobs import job_named
 from peirce_runtime.cache import remembered
 from peirce_runtime.requests import Request
 from peirce_runtime.state import Fact, State
@@ -43,6 +42,16 @@ class Task:
 def in_jobs(**jobs: Sequence[str]) -> After:
     """For each job that has the stage, the stages that it waits for."""
     return lambda state: jobs.get(state.job)
+
+
+def planned_after(state: State, stage: str) -> Sequence[str] | None:
+    """What the table of jobs has the stage wait for, or None if this run has no such stage."""
+    rows = job_named(state.job).stages
+
+    def has(name: str) -> bool:
+        return name in rows and (not rows[name].only_if_searching or state.searching)
+
+    return tuple(filter(has, rows[stage].after)) if has(stage) else None
 
 
 def once(state: State) -> Iterable[tuple[str, int]]:
@@ -82,7 +91,10 @@ class Stage:
     """
 
     name: str
-    after: After
+    after: After | None = None
+    """The stages that it waits for. Peirce's own stages leave this to the table of jobs."""
+    when: Callable[[State], bool] = lambda state: True
+    """A further condition for beginning, asked once those stages have finished."""
     decide: Decide
     due: Callable[[State], Iterable[tuple[str, int]]] = once
     request: Callable[[State, Task], Request | None] = no_request
@@ -92,6 +104,9 @@ class Stage:
     """Whether to emit `stage.finished`. A stage that no other waits for need not."""
     on_source_stream: bool = False
     """Whether it works on the stream of notices about sources, and not on runs."""
+
+    def waits_for(self, state: State) -> Sequence[str] | None:
+        return self.after(state) if self.after else planned_after(state, self.name)
 
     def open_tasks(self, state: State) -> Iterator[Task]:
         if (agenda := self._agenda(state)) is None:
@@ -112,8 +127,8 @@ class Stage:
     def _agenda(self, state: State) -> _Agenda | None:
         if state.finished(self.name):
             return None
-        needs = self.after(state)
-        if needs is None or not all(map(state.finished, needs)):
+        needs = self.waits_for(state)
+        if needs is None or not all(map(state.finished, needs)) or not self.when(state):
             return None
 
         def plan() -> _Agenda:
@@ -137,15 +152,15 @@ class Service:
     project: Callable[[State], Mapping[str, object]] | None = None
 
     @cached_property
-    def _stages(self) -> dict[str, Stage]:
+    def by_name(self) -> dict[str, Stage]:
         return {stage.name: stage for stage in self.stages}
 
     def stage(self, task: Task) -> Stage:
-        return self._stages[task.subject if task.kind == FINISH else task.kind]
+        return self.by_name[task.subject if task.kind == FINISH else task.kind]
 
     def as_it_was(self, task: Task, rule: int | None) -> "Service | None":
         """The service with the task's stage under this rule, or None if it no longer has that."""
-        stage = self._stages.get(task.subject if task.kind == FINISH else task.kind)
+        stage = self.by_name.get(task.subject if task.kind == FINISH else task.kind)
         if stage and rule is not None and rule in stage.earlier_rules:
             return replace(self, stages=[replace(stage, decide=stage.earlier_rules[rule])])
         return self if stage and stage.rule == rule else None
@@ -168,14 +183,3 @@ class Service:
         if task.kind == FINISH:
             return [StageFinished(stage=task.subject)]
         return self.stage(task).decide(state, task, reply)
-
-
-def installed_services(*names: str) -> list[Service]:
-    """The named services, or all of them, from the `peirce.services` entry points."""
-    points = {point.name: point for point in entry_points(group="peirce.services")}
-    for name in names:
-        if name not in points:
-            raise UsageError(
-                f"No service is named {name!r}. There are: {', '.join(sorted(points))}."
-            )
-    return [points[name].load() for name in names or sorted(points)]

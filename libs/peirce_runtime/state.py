@@ -18,6 +18,8 @@ from peirce_contracts.events.runs import (
     RunStarted,
     StageFinished,
 )
+from peirce_contracts.events.search import SearchesQueued
+from peirce_contracts.jobs import job_named
 from peirce_contracts.results.runs import Status
 from peirce_contracts.settings.base import RunSettings, Settings
 
@@ -118,6 +120,12 @@ class State:
     @property
     def brief(self) -> Brief:
         return self.started.content or Brief()
+
+    @property
+    def searching(self) -> bool:
+        """Whether the run looks for sources in the literature."""
+        asked = self.settings(RunSettings).search or self.all(SearchesQueued)
+        return bool(asked) and job_named(self.job).takes_sources
 
     def settings(self, group: type[S]) -> S:
         if group not in self.memo:

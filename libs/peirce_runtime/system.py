@@ -5,12 +5,14 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from peirce_contracts.jobs import SERVICES
 from peirce_runtime import folders
 from peirce_runtime.bus.inprocess import InProcessBus
 from peirce_runtime.bus.protocol import Bus
 from peirce_runtime.environment import server_urls
+from peirce_runtime.installed import guests, installed_services
 from peirce_runtime.log.journal import Journal
-from peirce_runtime.service import Service, installed_services
+from peirce_runtime.service import Service
 from peirce_runtime.stores.protocol import Store
 from peirce_runtime.stores.sqlite import SqliteStore
 from peirce_runtime.stores.sweeping import sweep_content
@@ -39,7 +41,9 @@ async def embedded(
 
     def workers() -> list[Worker]:
         calls = Calls(journal, perform)
-        chosen = installed_services() if services is None else services
+        chosen = services
+        if chosen is None:
+            chosen = [*installed_services(*sorted(SERVICES)), *guests().admitted.values()]
         return [Worker(service, journal, calls) for service in chosen]
 
     bus = InProcessBus(workers)

@@ -1,24 +1,12 @@
 """The run's literature searches, and how far each got."""
 
 from peirce_contracts.events.search import (
-    SearchesQueued,
     SearchFinished,
     SearchPlanned,
     StandingsChecked,
 )
 from peirce_contracts.results.runs import SearchRow
-from peirce_contracts.settings.base import RunSettings
 from peirce_runtime.state import State
-
-
-def is_searching(state: State) -> bool:
-    asked = state.settings(RunSettings).search or state.all(SearchesQueued)
-    return bool(asked) and state.job != "integrate"
-
-
-def gathering_stages(state: State) -> tuple[str, ...]:
-    """The stages that bring sources into this run."""
-    return ("read", "search") if is_searching(state) else ("read",)
 
 
 def searches(state: State) -> list[SearchRow]:

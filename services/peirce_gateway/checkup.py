@@ -11,8 +11,8 @@ from peirce_gateway.reports.plain import count
 from peirce_models.choice import choose_model, engine_of, has_price, missing_setting
 from peirce_models.local.weights import model_status
 from peirce_runtime import folders
+from peirce_runtime.installed import installed_services
 from peirce_runtime.servers.binaries import MONGOD, NATS_SERVER, installed
-from peirce_runtime.service import installed_services
 from peirce_runtime.system import open_system
 
 

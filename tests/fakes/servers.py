@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from peirce_runtime.service import installed_services
+from peirce_runtime.installed import installed_services
 from peirce_runtime.stores.sqlite import SqliteStore
 from peirce_runtime.system import embedded
 from peirce_runtime.work.calls import perform_for_real

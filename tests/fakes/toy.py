@@ -1,9 +1,11 @@
 """A small job for tests of the runtime: one paid call for each item, then a total."""
 
-from peirce import Client
+import secrets
+
 from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import Brief
+from peirce_contracts.events.runs import Brief, RunStarted
+from peirce_runtime.log.journal import Author
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Service, Stage, in_jobs
 
@@ -59,6 +61,9 @@ def services():
     return [Service("a", [SQUARE]), Service("b", [TOTAL]), Service("aggregator", [COMPLETE])]
 
 
-async def start(system, items, **options):
-    inputs = [ItemAdded(item=item) for item in items]
-    return await Client(system)._start("toy", "total", Brief(), inputs=inputs, **options)
+async def start(system, items, run_id=None, **settings):
+    run = run_id or secrets.token_hex(5)
+    started = RunStarted(job="toy", ends_with="total", settings=settings, content=Brief())
+    events = [started, *(i if isinstance(i, Event) else ItemAdded(item=i) for i in items)]
+    await system.journal.commit(run, "run#start", lambda _: events, Author("gateway", "tester"))
+    return run

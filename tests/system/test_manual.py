@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from peirce_contracts.settings import GROUPS
+from peirce_contracts.jobs import JOBS
 from peirce_gateway.cli import cli, main
 from tests.paths import ROOT
 
@@ -77,7 +77,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_setting_is_listed_with_its_default():
     page = (ROOT / "docs" / "settings.md").read_text()
-    for group in {group for groups in GROUPS.values() for group in groups}:
+    for group in {group for job in JOBS.values() for group in job.settings}:
         for name, field in group.model_fields.items():
             default = "none" if field.default in (None, "") else field.default
             assert f"| `{name}` | {default} |" in page

@@ -17,7 +17,6 @@ from peirce_runtime.notices import (
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_views.searches import gathering_stages
 
 
 def notices(state: State) -> Iterable[tuple[str, int]]:
@@ -58,7 +57,6 @@ CARRY = Stage(
 )
 NOTICES = Stage(
     name="notices",
-    after=gathering_stages,
     due=newly_read,
     request=look_up,
     decide=apply_retractions,

@@ -11,7 +11,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, SourceJudged, StatedClaim, StatedClaims
 from peirce_contracts.settings.verify import GraphSettings, JudgeSettings
 from peirce_models.ask import Ask, Prompt, evidence
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.excerpts import excerpt
 from peirce_text.quotes import locate
@@ -121,7 +121,6 @@ def _written(document: Document, reply: ClaimsReply) -> tuple[list[StatedClaim],
 
 CLAIMS = Stage(
     name="claims",
-    after=in_jobs(verify=("judge",)),
     due=sources_with_findings,
     request=ask_for_claims,
     decide=record,

@@ -8,7 +8,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import InspirationsRanked
 from peirce_contracts.events.runs import failure
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.discover.inquiry import LISTED, inspirations, inspiring, ranked_at
 from peirce_views.discover.steps import step, tasks
@@ -38,7 +38,6 @@ def record_ranking(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 INSPIRE = Stage(
     name="inspire",
-    after=in_jobs(discover=("library",)),
     due=the_sources,
     request=rank_sources,
     decide=record_ranking,

@@ -7,7 +7,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, NeighboursChosen, SourcesScreened
 from peirce_contracts.settings.verify import GraphSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.verify.claims import extracted
 from peirce_views.verify.screening import shortlisted
@@ -51,7 +51,6 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 NEIGHBOURS = Stage(
     name="neighbours",
-    after=in_jobs(verify=("claims",)),
     due=after_new_claims,
     request=find,
     decide=record,

@@ -14,7 +14,7 @@ from peirce_models.ask import Prompt
 from peirce_models.briefing import asked
 from peirce_models.local.compare import Compare, Comparison
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.cues import names_a_difficulty
 from peirce_text.questions import MOST_REQUIREMENTS, background_sentences, requirements_of
@@ -102,7 +102,6 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 ANALYSE = Stage(
     name="analyse",
-    after=in_jobs(discover=("library",)),
     due=the_question,
     request=analyse,
     decide=record_analysis,

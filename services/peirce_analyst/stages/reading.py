@@ -12,7 +12,6 @@ from peirce_runtime.state import State
 from peirce_sources.contents import FileContents
 from peirce_sources.requests import ReadFile
 from peirce_views.library import library
-from peirce_views.searches import is_searching
 
 
 def files(state: State) -> Iterable[tuple[str, int]]:
@@ -53,11 +52,8 @@ def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [failure("no_usable_source", f"No source could be read. {causes}")]
 
 
-READ = Stage(
-    name="read", after=lambda state: (), due=files, request=read_file, decide=record_sources
-)
+READ = Stage(name="read", due=files, request=read_file, decide=record_sources)
 LIBRARY = Stage(
     name="library",
-    after=lambda state: ("notices", "retractions") if is_searching(state) else ("notices",),
     decide=require_a_source,
 )

@@ -11,7 +11,7 @@ from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.verify import SourcesScreened
 from peirce_contracts.settings.verify import ScreenSettings
 from peirce_models.retrieval import Hit, Retrieve, Retrieved
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.language import is_english
 from peirce_views.verify.screening import candidates
@@ -76,7 +76,6 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 SCREEN = Stage(
     name="screen",
-    after=in_jobs(verify=("library",)),
     due=after_new_sources,
     request=rank,
     decide=record,

@@ -21,13 +21,12 @@ from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
 from peirce_runtime.requests import Request
-from peirce_runtime.service import After, Stage, Task
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_sources.requests import CheckStanding, SearchLiterature
 from peirce_sources.search import queries
 from peirce_sources.search.results import Hits, Standings
 from peirce_views.library import library
-from peirce_views.searches import is_searching
 
 START = 1
 DOIS_A_CHECK = 50
@@ -47,10 +46,6 @@ class QueryPlan(BaseModel):
 
 
 PLAN = Prompt("peirce_analyst", "queries", QueryPlan, max_tokens=2000)
-
-
-def when_searching(*stages: str) -> After:
-    return lambda state: stages if is_searching(state) else None
 
 
 def subject(state: State) -> str:
@@ -208,21 +203,18 @@ def record_standings(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 QUERIES = Stage(
     name="queries",
-    after=when_searching(),
     due=requests_to_search,
     request=ask_for_queries,
     decide=plan_searches,
 )
 SEARCH = Stage(
     name="search",
-    after=when_searching("queries"),
     due=planned_searches,
     request=ask_engine,
     decide=record_hits,
 )
 RETRACTIONS = Stage(
     name="retractions",
-    after=when_searching("read", "search"),
     due=batches,
     request=ask_registries,
     decide=record_standings,

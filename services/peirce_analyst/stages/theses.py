@@ -15,7 +15,7 @@ from peirce_contracts.theses import ClaimType, Statement, Statements
 from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_sources.retractions import notice_kind
 from peirce_text.quantities import paired, plain, quantities
@@ -147,6 +147,4 @@ def _checked(thesis: ExtractedThesis, document: Document) -> Statement | None:
     )
 
 
-THESES = Stage(
-    name="theses", after=in_jobs(synthesize=("library",)), due=sources, request=ask, decide=record
-)
+THESES = Stage(name="theses", due=sources, request=ask, decide=record)

@@ -21,7 +21,7 @@ from peirce_models.ask import Prompt, evidence
 from peirce_models.choice import engine_of
 from peirce_models.local.requests import Entail, Entailments
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State, derived
 from peirce_text.topic import read_topic
 from peirce_views.synthesize.theses import (
@@ -185,6 +185,4 @@ def _comparison(keys: KeyPair, judged: Judged) -> Comparison:
     )
 
 
-RELATE_THESES = Stage(
-    name=NAME, after=in_jobs(synthesize=("topics",)), due=batches, request=ask, decide=compare
-)
+RELATE_THESES = Stage(name=NAME, due=batches, request=ask, decide=compare)

@@ -17,7 +17,7 @@ from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, in_full, shown
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text import citations
 from peirce_views.discover.hypotheses import Trial, owed, trials
@@ -129,7 +129,6 @@ def _checked(
 
 CHALLENGE = Stage(
     name="challenge",
-    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="challenge"),
     request=challenge,
     decide=record_critique,

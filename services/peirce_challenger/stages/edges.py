@@ -15,7 +15,7 @@ from peirce_contracts.readings import Finding, Stance
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State, derived
 from peirce_views.verify.claims import Extracted, edge_id, extracted, short_id
 from peirce_views.votes import stance_of
@@ -148,6 +148,4 @@ def _answers(model: str, reply: Reply) -> dict[str, tuple[Stance, float | None]]
     }
 
 
-EDGES = Stage(
-    name="edges", after=in_jobs(verify=("neighbours",)), due=due, request=ask, decide=record
-)
+EDGES = Stage(name="edges", due=due, request=ask, decide=record)

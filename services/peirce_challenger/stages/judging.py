@@ -9,7 +9,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.verify import Grounds, SourceJudged
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.excerpts import excerpt
 from peirce_views.verify.screening import candidates, shortlisted
@@ -67,6 +67,4 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     ]
 
 
-JUDGE = Stage(
-    name="judge", after=in_jobs(verify=("screen",)), due=sources, request=ask, decide=record
-)
+JUDGE = Stage(name="judge", due=sources, request=ask, decide=record)

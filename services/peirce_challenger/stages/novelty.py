@@ -8,7 +8,7 @@ from peirce_contracts.events.discover import PriorWorkSought
 from peirce_contracts.events.search import QueryText, SearchPlanned
 from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_sources.search import queries
 from peirce_views.discover.hypotheses import board
@@ -40,4 +40,4 @@ def seek_prior_work(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [*planned, PriorWorkSought(hypothesis_ids=names)] if planned else []
 
 
-NOVELTY = Stage(name="novelty", after=in_jobs(discover=("merge",)), decide=seek_prior_work)
+NOVELTY = Stage(name="novelty", decide=seek_prior_work)

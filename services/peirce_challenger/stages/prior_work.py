@@ -10,7 +10,7 @@ from peirce_contracts.events.discover import Nearby, PriorWorkFound
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.retrieval import Retrieve, Retrieved
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.sentences import sentence_spans
 from peirce_text.words import overlap, terms
@@ -76,7 +76,6 @@ def _nearest_sentence(document: Document, text: str) -> tuple[int, int]:
 
 PRIOR = Stage(
     name="prior",
-    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="prior"),
     request=search,
     decide=record_nearest,

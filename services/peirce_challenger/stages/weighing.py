@@ -18,12 +18,9 @@ from peirce_views.discover.steps import step_failed
 from peirce_views.library import library
 
 
-def after_the_search(state: State) -> Sequence[str] | None:
+def may_begin(state: State) -> bool:
     """Under a budget, the scores are paid for first."""
-    if state.job != "discover":
-        return None
-    limited = state.settings(RunSettings).budget is not None
-    return None if limited and not tested(state, "prior", "challenge") else ("novelty",)
+    return state.settings(RunSettings).budget is None or tested(state, "prior", "challenge")
 
 
 def weigh(state: State, task: Task) -> Request:
@@ -58,7 +55,7 @@ def _inputs(state: State, task: Task) -> tuple[Written, Document, tuple[str, ...
 
 WEIGH = Stage(
     name="weigh",
-    after=after_the_search,
+    when=may_begin,
     due=partial(owed, stage="weigh"),
     request=weigh,
     decide=record_evidence,

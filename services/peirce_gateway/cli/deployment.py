@@ -41,7 +41,7 @@ def deployment_urls() -> tuple[str, str]:
 def service(name: str, port: int | None, host: str) -> None:
     """Run one replica of a service, until SIGTERM or Ctrl-C."""
     from peirce_runtime.hosting.lifecycle import serve
-    from peirce_runtime.service import installed_services
+    from peirce_runtime.installed import installed_services
 
     (chosen,) = installed_services(name)
     serve(chosen, *deployment_urls(), host, port)

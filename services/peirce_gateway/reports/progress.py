@@ -6,8 +6,8 @@ from typing import Self
 from rich.status import Status
 
 from peirce_gateway.reports.plain import console
-from peirce_runtime.service import FINISH, Service, installed_services
 from peirce_runtime.state import State
+from peirce_runtime.work.progress import stages_at_work
 
 REDRAW_SECONDS = 0.2
 LINE_SECONDS = 10.0
@@ -18,7 +18,6 @@ class Progress:
         self.unfinished: dict[str, None] = {}
         self._console = console(stderr=True)
         self._status: Status | None = None
-        self._services: list[Service] = []
         self._shown = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -52,10 +51,8 @@ class Progress:
             self._status.start()
 
     def _doing(self, state: State) -> str:
-        self._services = self._services or installed_services()
-        parts = []
-        for stage in (stage for service in self._services for stage in service.stages):
-            if left := sum(task.kind != FINISH for task in stage.open_tasks(state)):
-                total = sum(1 for _ in stage.due(state))
-                parts.append(f"{stage.name} {total - left}/{total}" if total > 1 else stage.name)
+        parts = [
+            f"{stage.name} {stage.done}/{stage.total}" if stage.total > 1 else stage.name
+            for stage in stages_at_work(state)
+        ]
         return ", ".join(parts) or "working"

@@ -101,6 +101,4 @@ def _finds_neighbours(state: State) -> bool:
     return asks and len(given.hypotheses) > _room(state) + 1
 
 
-COMPARE = Stage(
-    name="compare", after=steps.after("requirements"), due=due, request=request, decide=decide
-)
+COMPARE = Stage(name="compare", due=due, request=request, decide=decide)

@@ -151,6 +151,4 @@ def _parts(state: State, task: Task) -> tuple[Requirement, list[Match]]:
     return requirements(state)[place], [(hypotheses[p], score) for p, score in near.matches[place]]
 
 
-COVERAGE = Stage(
-    name="coverage", after=steps.after("compare"), due=due, request=request, decide=decide
-)
+COVERAGE = Stage(name="coverage", due=due, request=request, decide=decide)

@@ -114,6 +114,4 @@ def _mapped(state: State, task: Task, edges: Sequence[Dependency]) -> Event:
     )
 
 
-DEPENDENCIES = Stage(
-    name="dependencies", after=steps.after("compare"), due=due, request=request, decide=decide
-)
+DEPENDENCIES = Stage(name="dependencies", due=due, request=request, decide=decide)

@@ -6,7 +6,6 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import IntegrationFailed, IntegrationFinished
 from peirce_contracts.events.runs import CallRecorded
-from peirce_integrator.stages import steps
 from peirce_integrator.stages.comparing import COMPARE
 from peirce_integrator.stages.coverage import COVERAGE
 from peirce_integrator.stages.dependencies import DEPENDENCIES
@@ -43,5 +42,5 @@ def _could_afford_nothing(state: State) -> bool:
     return bool(calls) and all(call.failure == OVER_BUDGET for call in calls)
 
 
-INTEGRATE = Stage(name="integrate", after=steps.after("theories", "coverage"), decide=finish)
+INTEGRATE = Stage(name="integrate", decide=finish)
 PROGRAMME = (PREPARE, REQUIREMENTS, COMPARE, DEPENDENCIES, CLUSTERS, THEORIES, COVERAGE, INTEGRATE)

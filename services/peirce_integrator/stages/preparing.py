@@ -6,7 +6,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import HypothesesSupplied, IntegrationStarted
 from peirce_contracts.results.integration import IntegrationInput
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 
 
@@ -37,4 +37,4 @@ def _input(state: State) -> IntegrationInput:
     return integration_input(state)
 
 
-PREPARE = Stage(name="prepare", after=in_jobs(discover=("rank",), integrate=()), decide=prepare)
+PREPARE = Stage(name="prepare", decide=prepare)

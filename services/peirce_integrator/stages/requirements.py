@@ -76,6 +76,4 @@ def _span(question: str, need: Need) -> str:
     return found[0] if found else ""
 
 
-REQUIREMENTS = Stage(
-    name="requirements", after=steps.after("prepare"), due=due, request=request, decide=decide
-)
+REQUIREMENTS = Stage(name="requirements", due=due, request=request, decide=decide)

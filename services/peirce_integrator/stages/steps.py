@@ -15,15 +15,11 @@ from peirce_contracts.events.integration import (
 from peirce_contracts.events.runs import Note
 from peirce_contracts.results.integration import ERROR_RULES, Candidate, ErrorType, Phase
 from peirce_models.ask import evidence
-from peirce_runtime.service import After, Task, in_jobs
+from peirce_runtime.service import Task
 from peirce_runtime.state import State
 from peirce_views.integrate.result import current
 
 LONGEST_FIELD = 1500
-
-
-def after(*stages: str) -> After:
-    return in_jobs(discover=stages, integrate=stages)
 
 
 def tasks(state: State, stage: str, subjects: Iterable[object]) -> Iterable[tuple[str, int]]:

@@ -12,7 +12,7 @@ from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType
 from peirce_models.local.requests import Embed, Vectors, embed
 from peirce_runtime.requests import Context, Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.lexicon import stem
 from peirce_text.topic import read_topic
@@ -111,4 +111,4 @@ def _to_embed(state: State) -> list[Thesis]:
     return [t for group in groups.values() if not compares_all(group, nearest) for t in group]
 
 
-TOPICS = Stage(name="topics", after=in_jobs(synthesize=("theses",)), request=ask, decide=cluster)
+TOPICS = Stage(name="topics", request=ask, decide=cluster)

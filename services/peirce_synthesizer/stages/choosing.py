@@ -10,7 +10,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesesPlanned, Inspiration, Plan
 from peirce_contracts.ideas import Connection
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.discover.inquiry import connections, first_requirements, inspirations, ranked_at
 from peirce_views.library import library
@@ -139,4 +139,4 @@ def _plan(
     )
 
 
-CHOOSE = Stage(name="choose", after=in_jobs(discover=("connect",)), decide=choose)
+CHOOSE = Stage(name="choose", decide=choose)

@@ -14,7 +14,7 @@ from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, shown
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules import findings
 from peirce_text import citations
@@ -158,7 +158,6 @@ def _aspects(state: State) -> Sequence[str]:
 
 CONNECT = Stage(
     name="connect",
-    after=in_jobs(discover=("analyse", "inspire")),
     due=each_seed,
     request=connect,
     decide=record_connections,

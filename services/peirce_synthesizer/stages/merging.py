@@ -11,7 +11,7 @@ from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_contracts.settings.integration import IntegrationSettings
 from peirce_models.local.requests import Embed, Vectors
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.words import terms
 from peirce_views.discover.hypotheses import first_drafts, writing
@@ -91,4 +91,4 @@ def _nothing_written(state: State) -> RunFailed:
     )
 
 
-MERGE = Stage(name="merge", after=in_jobs(discover=("write",)), request=compare, decide=merge)
+MERGE = Stage(name="merge", request=compare, decide=merge)

@@ -6,7 +6,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.synthesize import PrinciplesComposed, SynthesisValidated
 from peirce_contracts.settings.synthesize import SynthesizeSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.composition import Findings, candidates
 from peirce_synthesizer.rules.parsimony import remediate, select
@@ -38,6 +38,6 @@ def _findings(state: State) -> Findings:
 
 
 STAGES = (
-    Stage(name="compose", after=in_jobs(synthesize=("resolve",)), decide=compose),
-    Stage(name="remediate", after=in_jobs(synthesize=("validate",)), decide=mend),
+    Stage(name="compose", decide=compose),
+    Stage(name="remediate", decide=mend),
 )

@@ -10,7 +10,7 @@ from peirce_contracts.events.discover import HypothesisProposed
 from peirce_models.ask import Prompt, evidence
 from peirce_models.briefing import briefing, in_full, shown
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import RefinedHypothesisReply, checked
 from peirce_synthesizer.stages.writing import NO_SOURCES, starting_draft
@@ -82,7 +82,6 @@ def _review(trial: Trial) -> str:
 
 REFINE = Stage(
     name="refine",
-    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="refine"),
     request=refine,
     decide=record_refinement,

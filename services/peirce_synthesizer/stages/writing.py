@@ -10,7 +10,7 @@ from peirce_contracts.ideas import Connection, Draft
 from peirce_models.ask import Prompt, evidence
 from peirce_models.briefing import briefing, shown
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import HypothesisReply, checked
 from peirce_synthesizer.rules.leads import lead
@@ -113,7 +113,6 @@ def _starting_point(plan: Plan, connection: Connection | None) -> str:
 
 WRITE = Stage(
     name="write",
-    after=in_jobs(discover=("choose",)),
     due=each_plan,
     request=write,
     decide=record_hypothesis,

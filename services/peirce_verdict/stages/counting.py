@@ -6,7 +6,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import VerdictReached
 from peirce_contracts.settings.verify import JudgeSettings, VerdictSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.verdict import verdict
 from peirce_views.verify.evidence import ballots
@@ -33,4 +33,4 @@ def reach_verdict(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     ]
 
 
-VERDICT = Stage(name="verdict", after=in_jobs(verify=("edges",)), decide=reach_verdict)
+VERDICT = Stage(name="verdict", decide=reach_verdict)

@@ -7,7 +7,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesesRanked, HypothesisScored
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.discover.hypotheses import owed, tested, trials
 from peirce_views.discover.standings import marks, standings
@@ -29,19 +29,14 @@ def score(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     ]
 
 
-def after_every_test(state: State) -> Sequence[str] | None:
-    return ("novelty",) if state.job == "discover" and tested(state) else None
-
-
 def rank(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [HypothesesRanked(hypothesis_ids=tuple(t.written.id for t, _ in standings(state)))]
 
 
 SCORE = Stage(
     name="score",
-    after=in_jobs(discover=("novelty",)),
     due=partial(owed, stage="score"),
     decide=score,
     announces=False,
 )
-RANK = Stage(name="rank", after=after_every_test, decide=rank)
+RANK = Stage(name="rank", when=tested, decide=rank)

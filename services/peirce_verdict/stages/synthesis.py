@@ -11,7 +11,7 @@ from peirce_contracts.events.synthesize import (
     TensionsResolved,
 )
 from peirce_contracts.settings.synthesize import SynthesizeSettings
-from peirce_runtime.service import Stage, Task, in_jobs
+from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_verdict.rules.consensus import variants_of
 from peirce_verdict.rules.resolution import remaining, resolve
@@ -43,8 +43,8 @@ def validate_principles(state: State, task: Task, reply: Reply) -> Sequence[Even
 
 
 STAGES = (
-    Stage(name="consensus", after=in_jobs(synthesize=("relate",)), decide=check_consensus),
-    Stage(name="resolve", after=in_jobs(synthesize=("consensus",)), decide=resolve_tensions),
-    Stage(name="validate", after=in_jobs(synthesize=("compose",)), decide=validate_principles),
-    Stage(name="revalidate", after=in_jobs(synthesize=("remediate",)), decide=validate_principles),
+    Stage(name="consensus", decide=check_consensus),
+    Stage(name="resolve", decide=resolve_tensions),
+    Stage(name="validate", decide=validate_principles),
+    Stage(name="revalidate", decide=validate_principles),
 )

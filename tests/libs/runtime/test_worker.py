@@ -67,7 +67,7 @@ async def test_a_new_input_reopens_a_run_and_only_new_work_is_done():
 async def test_an_interrupted_run_resumes_without_repeating_a_recorded_call():
     first, second = Engine(held=[3]), Engine()
     async with system_with(first) as system:
-        run = await toy.start(system, [1, 2, 3], settings={"concurrency": 1})
+        run = await toy.start(system, [1, 2, 3], concurrency=1)
         await first.reached.wait()
     async with system_with(second) as system:
         assert (await Client(system).resume(run)).status == "completed"
@@ -131,7 +131,7 @@ async def test_a_cancelled_run_does_no_more_work_until_it_is_resumed():
     engine = Engine(held=[1])
     async with system_with(engine) as system:
         client = Client(system)
-        run = await toy.start(system, [1, 2], settings={"concurrency": 1})
+        run = await toy.start(system, [1, 2], concurrency=1)
         await engine.reached.wait()
         assert (await client.cancel(run)).status == "cancelled"
         assert [summary.status for summary in await client.runs()] == ["cancelled"]

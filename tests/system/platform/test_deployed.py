@@ -7,7 +7,6 @@ from dataclasses import replace
 from peirce import Client
 from peirce_contracts.event import Event, UnknownEvent
 from peirce_contracts.events.deadlines import DeadlinePassed
-from peirce_contracts.events.runs import Brief
 from peirce_runtime.hosting.host import hosted
 from peirce_runtime.log.journal import Journal
 from peirce_runtime.service import Service
@@ -156,7 +155,7 @@ async def test_cancelling_stops_the_calls_and_resuming_finishes(backend):
 async def test_a_passed_deadline_is_an_event_and_fails_the_run_resumably(backend):
     gate = Gate()
     async with backend.open(toy.services(), gate) as system:
-        client, run = Client(system), await toy.start(system, [1], settings={"deadline": 2})
+        client, run = Client(system), await toy.start(system, [1], deadline=2)
         assert (await client.wait(run, 60)).error.code == "deadline_passed"
         assert len((await system.journal.state(run)).all(DeadlinePassed)) == 1
         gate.open()
@@ -194,7 +193,7 @@ async def test_an_event_too_large_for_the_bus_still_wakes_the_services(urls):
 
     async with deployed_here(urls, toy.services()) as system:
         client, huge = Client(system), Padded(item=5, padding="0" * 2**21)
-        run = await client._start("toy", "total", Brief(), inputs=[huge], run_id="a run é.>")
+        run = await toy.start(system, [huge], run_id="a run é.>")
         assert (await client.wait(run, 60)).status == "completed"
     assert [
         message.headers["Peirce-Seq"] for message in await urls.published() if not message.data

@@ -8,7 +8,6 @@ import pytest
 from peirce import Client
 from peirce_aggregator.service import service as aggregator
 from peirce_contracts.event import EVENT_TYPES
-from peirce_contracts.events.runs import Brief
 from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
 from peirce_runtime.hosting.deployed import deployed
 from peirce_runtime.log.journal import Author
@@ -52,7 +51,7 @@ async def test_an_event_that_no_service_can_read_fails_its_run_and_no_other(urls
     assert EVENT_TYPES[FromTheFuture.type] is toy.ItemAdded
     async with deployed_here(urls, toy.services()) as system:
         client = Client(system)
-        poisoned = await client._start("toy", "total", Brief(), inputs=[FromTheFuture(item=1)])
+        poisoned = await toy.start(system, [FromTheFuture(item=1)])
         assert (await client.wait(await toy.start(system, [1]), 60)).status == "completed"
         letter, *_ = await eventually(letters(system))
         assert (letter.run, letter.cause) == (poisoned, "NewerFormatError")
