@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from peirce_analyst.stages.screening import likely, ranking_request
-from peirce_challenger.rules.stance import stance_request
+from peirce_challenger.judge.requests import ReadStance
 from peirce_contracts.settings.verify import ScreenSettings
 from peirce_models.retrieval import Retrieved
 from peirce_runtime.stores.files import StoreContext
@@ -119,10 +119,11 @@ async def library(arguments, home):
 
 async def judging_seconds(documents, hypotheses):
     """The mean for one abstract, with the model loaded and none of a run's overhead."""
-    await stance_request("local", hypotheses[0], documents[0]).perform(None)
+    await ReadStance(hypothesis=hypotheses[0], document=documents[0]).perform(None)
     began = time.process_time()
     for place, document in enumerate(documents):
-        await stance_request("local", hypotheses[place % len(hypotheses)], document).perform(None)
+        hypothesis = hypotheses[place % len(hypotheses)]
+        await ReadStance(hypothesis=hypothesis, document=document).perform(None)
     return (time.process_time() - began) / len(documents)
 
 

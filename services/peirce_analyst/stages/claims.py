@@ -11,6 +11,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, SourceJudged, StatedClaim, StatedClaims
 from peirce_contracts.settings.verify import GraphSettings, JudgeSettings
 from peirce_models.ask import Ask, Prompt, evidence
+from peirce_models.engines import language_model
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.excerpts import excerpt
@@ -63,8 +64,8 @@ def sources_with_findings(state: State) -> Iterable[tuple[str, int]]:
 
 
 def ask_for_claims(state: State, task: Task) -> Ask | None:
-    model, hypothesis = state.model_for("claims"), state.brief.hypothesis or ""
-    if model == "local":
+    model, hypothesis = language_model(state, task.kind), state.brief.hypothesis or ""
+    if model is None:
         return None
     room = min(_CHARACTERS, state.settings(JudgeSettings).read_characters)
     return CLAIMS_PROMPT.ask(

@@ -12,6 +12,7 @@ from peirce_contracts.events.runs import failure
 from peirce_contracts.ideas import Analysis, Requirement, normal_domain
 from peirce_models.ask import Prompt
 from peirce_models.briefing import asked
+from peirce_models.engines import ByEngine
 from peirce_models.local.compare import Compare, Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -43,41 +44,40 @@ def the_question(state: State) -> Iterable[tuple[str, int]]:
     return tasks(state, [step(state, "analyse", "question", QuestionAnalysed, 1)])
 
 
-def analyse(state: State, task: Task) -> Request:
-    model, brief = state.model_for("analyse"), state.brief
-    if model != "local":
-        return PROMPT.ask(model=model, asked=asked(state.brief))
-    question, rest = brief.question or "", background_sentences(brief.background)
-    return Compare(probes=(question,), texts=(question, *filter(names_a_difficulty, rest)))
-
-
 def record_analysis(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
         text = f"The question could not be analysed: {reply.failure.message.rstrip('.')}."
         return [failure(reply.failure.code, text)]
-    question, background = state.brief.question or "", state.brief.background
-    if state.model_for("analyse") == "local":
-        found = _by_rules(question, background, reply.read(Comparison))
-    else:
-        found = _by_model(question, reply.read(AnalysisReply))
+    found = ENGINE.read(state, task, reply)
     return [QuestionAnalysed(requirements=len(found.requirements), content=found)]
 
 
-def _by_model(question: str, reply: AnalysisReply) -> Analysis:
-    wanted = {r.description.strip(): r.quote.strip() for r in reply.requirements}
+def _ask_model(state: State, task: Task) -> Request:
+    return PROMPT.ask(model=state.model_for(task.kind), asked=asked(state.brief))
+
+
+def _by_model(state: State, task: Task, reply: Reply) -> Analysis:
+    question, said = state.brief.question or "", reply.read(AnalysisReply)
+    wanted = {r.description.strip(): r.quote.strip() for r in said.requirements}
     wanted = {text: words if words in question else "" for text, words in wanted.items() if text}
     return Analysis(
-        domain=normal_domain(reply.domain),
-        concepts=_distinct(reply.concepts),
-        methods=_distinct(reply.methods),
-        open_problems=_distinct(reply.open_problems),
+        domain=normal_domain(said.domain),
+        concepts=_distinct(said.concepts),
+        methods=_distinct(said.methods),
+        open_problems=_distinct(said.open_problems),
         requirements=_numbered(wanted or {question: question}),
     )
 
 
-def _by_rules(question: str, background: str | None, comparison: Comparison) -> Analysis:
+def _ask_locally(state: State, task: Task) -> Request:
+    question, rest = state.brief.question or "", background_sentences(state.brief.background)
+    return Compare(probes=(question,), texts=(question, *filter(names_a_difficulty, rest)))
+
+
+def _by_rules(state: State, task: Task, reply: Reply) -> Analysis:
     """Only the field's name is not in the user's own words."""
-    sentences = background_sentences(background)
+    question, comparison = state.brief.question or "", reply.read(Comparison)
+    sentences = background_sentences(state.brief.background)
     hard = dict(zip(filter(names_a_difficulty, sentences), comparison.cosines[1:], strict=True))
     nearest = sorted(hard, key=lambda text: -hard[text][0])[:MOST_PROBLEMS]
     return Analysis(
@@ -100,9 +100,10 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, texts))))
 
 
+ENGINE = ByEngine(local=(_ask_locally, _by_rules), remote=(_ask_model, _by_model))
 ANALYSE = Stage(
     name="analyse",
     due=the_question,
-    request=analyse,
+    request=ENGINE.request,
     decide=record_analysis,
 )

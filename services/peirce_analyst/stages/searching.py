@@ -19,7 +19,7 @@ from peirce_contracts.events.search import (
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_models.ask import Prompt, evidence
-from peirce_models.choice import engine_of
+from peirce_models.engines import language_model
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -63,8 +63,9 @@ def requests_to_search(state: State) -> Iterable[tuple[str, int]]:
 
 def ask_for_queries(state: State, task: Task) -> Request | None:
     """The first pair is always made by rule, so that a model can't steer the whole search."""
-    model, count = state.model_for("queries"), state.settings(RunSettings).search_queries // 2 - 1
-    if task.since != START or not count or engine_of(model) == "local":
+    model = language_model(state, task.kind)
+    count = state.settings(RunSettings).search_queries // 2 - 1
+    if task.since != START or not count or model is None:
         return None
     about = evidence(subject(state), tag="subject")
     return PLAN.ask(model=model, aim=AIMS.get(state.job, ""), subject=about, count=count)

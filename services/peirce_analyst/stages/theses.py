@@ -13,7 +13,7 @@ from peirce_contracts.events.synthesize import ThesesExtracted, ThesesSupplied
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_contracts.theses import ClaimType, Statement, Statements
 from peirce_models.ask import Prompt, evidence
-from peirce_models.choice import engine_of
+from peirce_models.engines import ByEngine
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -58,49 +58,58 @@ def sources(state: State) -> Iterable[tuple[str, int]]:
 
 
 def ask(state: State, task: Task) -> Request | None:
-    document = library(state).usable[task.subject].document
-    if _why_not_read(state, document):
-        return None
-    topic, model = state.brief.topic or "", state.model_for(task.kind)
-    settings = state.settings(SynthesizeSettings)
-    if engine_of(model) == "local":
-        return QuoteTheses(
-            topic=topic,
-            document=document,
-            most=settings.theses_per_source,
-            relevance=settings.thesis_relevance,
-            sources=(task.subject,),
-        )
-    return EXTRACT.ask(
-        model=model,
-        sources=(task.subject,),
-        topic=evidence(topic, tag="topic"),
-        most=settings.theses_per_source,
-        source=evidence(_passages(topic, document), title=document.title or None),
-    )
+    return None if _why_not_read(state, _document(state, task)) else ENGINE.request(state, task)
 
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    document = library(state).usable[task.subject].document
-    note = reply.failure.message if reply.failure else _why_not_read(state, document)
-    found: list[Statement] = []
-    dropped = 0
-    if note is None and engine_of(state.model_for(task.kind)) == "local":
-        found = list(reply.read(Statements).theses)
-    elif note is None:
-        checked = [_checked(thesis, document) for thesis in reply.read(ThesesReply).theses]
-        dropped = checked.count(None)
-        distinct = {one.claim: one for one in checked if one}
-        found = list(distinct.values())[: state.settings(SynthesizeSettings).theses_per_source]
+    note = reply.failure.message if reply.failure else _why_not_read(state, _document(state, task))
+    found, dropped = ENGINE.read(state, task, reply) if note is None else ((), 0)
     return [
         ThesesExtracted(
             source_id=task.subject,
             count=len(found),
             dropped=dropped,
             failure=reply.failure.code if reply.failure else None,
-            content=Statements(theses=tuple(found), note=note),
+            content=Statements(theses=found, note=note),
         )
     ]
+
+
+def _ask_locally(state: State, task: Task) -> Request:
+    settings = state.settings(SynthesizeSettings)
+    return QuoteTheses(
+        topic=state.brief.topic or "",
+        document=_document(state, task),
+        most=settings.theses_per_source,
+        relevance=settings.thesis_relevance,
+        sources=(task.subject,),
+    )
+
+
+def _quoted(state: State, task: Task, reply: Reply) -> tuple[tuple[Statement, ...], int]:
+    return reply.read(Statements).theses, 0
+
+
+def _ask_model(state: State, task: Task) -> Request:
+    topic, document = state.brief.topic or "", _document(state, task)
+    return EXTRACT.ask(
+        model=state.model_for(task.kind),
+        sources=(task.subject,),
+        topic=evidence(topic, tag="topic"),
+        most=state.settings(SynthesizeSettings).theses_per_source,
+        source=evidence(_passages(topic, document), title=document.title or None),
+    )
+
+
+def _written(state: State, task: Task, reply: Reply) -> tuple[tuple[Statement, ...], int]:
+    """The model's theses, and how many were dropped for an invented quote."""
+    checked = [_checked(one, _document(state, task)) for one in reply.read(ThesesReply).theses]
+    distinct = tuple({one.claim: one for one in checked if one}.values())
+    return distinct[: state.settings(SynthesizeSettings).theses_per_source], checked.count(None)
+
+
+def _document(state: State, task: Task) -> Document:
+    return library(state).usable[task.subject].document
 
 
 def _why_not_read(state: State, document: Document) -> str | None:
@@ -147,4 +156,5 @@ def _checked(thesis: ExtractedThesis, document: Document) -> Statement | None:
     )
 
 
+ENGINE = ByEngine(local=(_ask_locally, _quoted), remote=(_ask_model, _written))
 THESES = Stage(name="theses", due=sources, request=ask, decide=record)

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from peirce_contracts.events.audit import SourceErased
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.verify import SourcesScreened
+from peirce_models.engines import language_model
 from peirce_runtime.state import State, derived
 from peirce_text.glossary import bare, learn, mentions
 from peirce_text.statement import parse
@@ -24,7 +25,7 @@ def borrowed_members(state: State) -> Mapping[str, Lessons]:
 
     So most requests hold nothing of other sources, and their recordings serve any library.
     """
-    if state.model_for("judge") != "local":
+    if language_model(state, "judge"):
         return {}
     hypothesis, sources = state.brief.hypothesis or "", shortlisted(state)
     if len(sources) < 2:

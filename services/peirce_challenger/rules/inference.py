@@ -5,7 +5,7 @@ label to "aspirin reduces strokes" beside "aspirin increases bleeding".
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from peirce_challenger.rules.relation import (
@@ -41,6 +41,10 @@ def questions(pair: Pair) -> list[Question]:
     """Each claim against the other, then the same with a denial or a direction undone."""
     texts = [_with_equal_numbers(pair), *_undone(pair)]
     return [question for a, b in texts for question in ((a, b), (b, a))]
+
+
+def all_questions(pairs: Iterable[Pair]) -> tuple[Question, ...]:
+    return tuple(dict.fromkeys(question for pair in pairs for question in questions(pair)))
 
 
 def by_entailment(pair: Pair, answers: Answers) -> Judged:

@@ -13,8 +13,10 @@ from peirce_contracts.documents import Document
 from peirce_contracts.readings import Comparator, Design, Finding, Reading, Stance
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
+from peirce_models.engines import language_model
 from peirce_runtime.requests import Request
-from peirce_text.excerpts import excerpt
+from peirce_runtime.state import State
+from peirce_text.excerpts import Excerpt, excerpt
 from peirce_text.quotes import locate
 from peirce_views.votes import stance_of
 
@@ -52,55 +54,78 @@ class Judgement:
     reading: Reading
     explanation: str | None = None
     invented_quotes: int = 0
+    excerpted: bool = False
 
     @property
     def stance(self) -> Stance:
         return stance_of(self.reading)
 
 
-def stance_request(
-    model: str,
-    hypothesis: str,
-    document: Document,
-    rules: JudgeSettings | None = None,
-    members: Lessons | None = None,
-) -> Request:
-    rules, members = rules or JudgeSettings(), members or {}
-    if model == "local":
+@dataclass(frozen=True)
+class LocalJudge:
+    """The tuned model on this machine. `members` are what other sources say is in a drug class."""
+
+    hypothesis: str
+    document: Document
+    rules: JudgeSettings
+
+    def request(self, members: Lessons) -> Request:
         return ReadStance(
-            hypothesis=hypothesis,
-            document=document.model_copy(update=_UNREAD),
+            hypothesis=self.hypothesis,
+            document=self.document.model_copy(update=_UNREAD),
             glossary=tuple(members),
-            tuned=rules.judge == "tuned",
-            sources=(document.id, *(teacher.id for teacher in members.values())),
+            tuned=self.rules.judge == "tuned",
+            sources=(self.document.id, *(teacher.id for teacher in members.values())),
         )
-    shown = excerpt(document, hypothesis, rules.read_characters).text
-    return STANCE_PROMPT.ask(
-        model=model,
-        sources=(document.id,),
-        hypothesis=evidence(hypothesis, tag="hypothesis"),
-        source=evidence(shown, publication_types="; ".join(document.publication_types) or None),
-    )
 
-
-def read_judgement(model: str, document: Document, reply: Reply) -> Judgement:
-    """Look at `reply.failure` first: a source whose judgement failed is unjudged, not neutral."""
-    if model == "local":
+    def read(self, reply: Reply) -> Judgement:
         return Judgement(reply.read(Reading))
-    said = reply.read(StanceReply)
-    texts = [text for text in dict.fromkeys([*said.quotes, said.effect_quote]) if text.strip()]
-    found = {text: locate(document, text) for text in texts}
-    quotes = {(quote.start, quote.end): quote for t in said.quotes if (quote := found.get(t))}
-    effect = found.get(said.effect_quote)
-    reading = Reading(
-        finding=said.finding,
-        confidence=CONFIDENCE[said.confidence],
-        quotes=tuple(quotes.values())[:_QUOTES] or ((effect,) if effect else ()),
-        comparator=said.comparator,
-        design=said.design,
-        denies_effect=said.denies_effect,
-        two_sided=said.two_sided,
-        effect=effect,
-    )
-    invented = sum(quote is None for quote in found.values())
-    return Judgement(reading, said.explanation.strip() or None, invented)
+
+
+@dataclass(frozen=True)
+class ModelJudge:
+    """A language model, which is shown an excerpt and whose quotes are checked."""
+
+    model: str
+    hypothesis: str
+    document: Document
+    shown: Excerpt
+
+    def request(self, members: Lessons) -> Request:
+        types = "; ".join(self.document.publication_types) or None
+        return STANCE_PROMPT.ask(
+            model=self.model,
+            sources=(self.document.id,),
+            hypothesis=evidence(self.hypothesis, tag="hypothesis"),
+            source=evidence(self.shown.text, publication_types=types),
+        )
+
+    def read(self, reply: Reply) -> Judgement:
+        said = reply.read(StanceReply)
+        texts = [text for text in dict.fromkeys([*said.quotes, said.effect_quote]) if text.strip()]
+        found = {text: locate(self.document, text) for text in texts}
+        quotes = {(quote.start, quote.end): quote for t in said.quotes if (quote := found.get(t))}
+        effect = found.get(said.effect_quote)
+        reading = Reading(
+            finding=said.finding,
+            confidence=CONFIDENCE[said.confidence],
+            quotes=tuple(quotes.values())[:_QUOTES] or ((effect,) if effect else ()),
+            comparator=said.comparator,
+            design=said.design,
+            denies_effect=said.denies_effect,
+            two_sided=said.two_sided,
+            effect=effect,
+        )
+        invented = sum(quote is None for quote in found.values())
+        return Judgement(reading, said.explanation.strip() or None, invented, not self.shown.whole)
+
+
+def judge_for(
+    state: State, stage: str, hypothesis: str, document: Document
+) -> LocalJudge | ModelJudge:
+    """Look at `reply.failure` before `read`: a failed judgement is unjudged, not neutral."""
+    rules = state.settings(JudgeSettings)
+    if model := language_model(state, stage):
+        shown = excerpt(document, hypothesis, rules.read_characters)
+        return ModelJudge(model, hypothesis, document, shown)
+    return LocalJudge(hypothesis, document, rules)

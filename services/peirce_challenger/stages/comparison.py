@@ -1,7 +1,7 @@
 """Judges the chosen pairs of theses, then compares each variant with its cluster's largest."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -18,7 +18,7 @@ from peirce_contracts.events.synthesize import (
 )
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_models.ask import Prompt, evidence
-from peirce_models.choice import engine_of
+from peirce_models.engines import ByEngine
 from peirce_models.local.requests import Entail, Entailments
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -39,6 +39,11 @@ NAME = "relate"
 BRIDGE = "bridge"
 CROWD = 100
 UNJUDGED = Judged("unjudged", 0.0, "model")
+
+Rules = tuple[Callable[[Pair], Judged | None], ...]
+Rulings = dict[KeyPair, Judged | None]
+BEFORE_A_MODEL: Rules = (relation.by_words,)
+BEFORE_NLI: Rules = (relation.by_words, relation.by_findings)
 
 
 class PairJudgement(BaseModel):
@@ -67,35 +72,14 @@ def batches(state: State) -> Iterator[tuple[str, int]]:
 
 
 def ask(state: State, task: Task) -> Request | None:
-    if task.subject == BRIDGE:
-        return None
-    open_ = {
-        keys: pair
-        for keys, pair in _pairs(state, task).items()
-        if not _by_rule(pair, _is_local(state))
-    }
-    if not open_:
-        return None
-    found = theses(state)
-    sources = tuple(sorted({found[key].source_id for keys in open_ for key in keys}))
-    if _is_local(state):
-        questions = (question for pair in open_.values() for question in inference.questions(pair))
-        return Entail(pairs=tuple(dict.fromkeys(questions)), sources=sources)
-    shown = (
-        evidence(f"First: {pair.first}\nSecond: {pair.second}", id=f"P{number}")
-        for number, pair in enumerate(open_.values(), 1)
-    )
-    return RELATE.ask(model=state.model_for(NAME), sources=sources, pairs="\n\n".join(shown))
+    return None if task.subject == BRIDGE else ENGINE.request(state, task)
 
 
 def compare(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if task.subject == BRIDGE:
         return choose(state, 2, bridges(state))
-    pairs = _pairs(state, task)
-    ruled = {keys: _by_rule(pair, _is_local(state)) for keys, pair in pairs.items()}
-    open_ = {keys: pair for keys, pair in pairs.items() if ruled[keys] is None}
-    answered = dict(zip(open_, _answers(state, list(open_.values()), reply), strict=True))
-    made = tuple(_comparison(keys, ruled[keys] or answered[keys]) for keys in pairs)
+    judged = ENGINE.read(state, task, reply)
+    made = tuple(_comparison(keys, one or UNJUDGED) for keys, one in judged.items())
     return [ThesesCompared(comparisons=made, failure=reply.failure.code if reply.failure else None)]
 
 
@@ -141,30 +125,57 @@ def _crowded(state: State) -> frozenset[str]:
     )
 
 
-def _is_local(state: State) -> bool:
-    return engine_of(state.model_for(NAME)) == "local"
+def _triage(state: State, task: Task, rules: Rules) -> tuple[Rulings, dict[KeyPair, Pair]]:
+    """What the rules make of each of the task's pairs, and the pairs that they leave open."""
+    pairs = _pairs(state, task)
+    ruled = {keys: _by_rule(pair, rules) for keys, pair in pairs.items()}
+    return ruled, {keys: pair for keys, pair in pairs.items() if ruled[keys] is None}
 
 
 # A task's request is built twice, and then its decision needs the same answers again.
 @functools.lru_cache(maxsize=1024)
-def _by_rule(pair: Pair, local: bool) -> Judged | None:
-    return relation.by_words(pair) or (relation.by_findings(pair) if local else None)
+def _by_rule(pair: Pair, rules: Rules) -> Judged | None:
+    return next(filter(None, (rule(pair) for rule in rules)), None)
 
 
-def _answers(state: State, pairs: Sequence[Pair], reply: Reply) -> list[Judged]:
-    if reply.failure or not pairs:
-        return [UNJUDGED] * len(pairs)
-    if _is_local(state):
-        asked = dict.fromkeys(question for pair in pairs for question in inference.questions(pair))
-        answers = dict(zip(asked, reply.read(Entailments).pairs, strict=True))
-        return [inference.by_entailment(pair, answers) for pair in pairs]
-    given = {
-        one.pair_id.strip().upper().lstrip("P"): one for one in reply.read(RelationsReply).pairs
+def _sources(state: State, pairs: Iterable[KeyPair]) -> tuple[str, ...]:
+    return tuple(sorted({theses(state)[key].source_id for keys in pairs for key in keys}))
+
+
+def _ask_locally(state: State, task: Task) -> Request | None:
+    _, open_ = _triage(state, task, BEFORE_NLI)
+    asked = inference.all_questions(open_.values())
+    return Entail(pairs=asked, sources=_sources(state, open_)) if open_ else None
+
+
+def _inferred(state: State, task: Task, reply: Reply) -> Rulings:
+    ruled, open_ = _triage(state, task, BEFORE_NLI)
+    if reply.failure or not open_:
+        return ruled
+    asked = inference.all_questions(open_.values())
+    answers = dict(zip(asked, reply.read(Entailments).pairs, strict=True))
+    return ruled | {keys: inference.by_entailment(pair, answers) for keys, pair in open_.items()}
+
+
+def _ask_model(state: State, task: Task) -> Request | None:
+    _, open_ = _triage(state, task, BEFORE_A_MODEL)
+    shown = "\n\n".join(
+        evidence(f"First: {pair.first}\nSecond: {pair.second}", id=f"P{number}")
+        for number, pair in enumerate(open_.values(), 1)
+    )
+    model, sources = state.model_for(NAME), _sources(state, open_)
+    return RELATE.ask(model=model, sources=sources, pairs=shown) if open_ else None
+
+
+def _said(state: State, task: Task, reply: Reply) -> Rulings:
+    ruled, open_ = _triage(state, task, BEFORE_A_MODEL)
+    said = reply.read(RelationsReply).pairs if open_ and not reply.failure else ()
+    given = {one.pair_id.strip().upper().lstrip("P"): one for one in said}
+    return ruled | {
+        keys: relation.checked(pair, _judged(given[str(number)]))
+        for number, (keys, pair) in enumerate(open_.items(), 1)
+        if str(number) in given
     }
-    return [
-        relation.checked(pair, _judged(given[str(number)])) if str(number) in given else UNJUDGED
-        for number, pair in enumerate(pairs, 1)
-    ]
 
 
 def _judged(answer: PairJudgement) -> Judged:
@@ -185,4 +196,5 @@ def _comparison(keys: KeyPair, judged: Judged) -> Comparison:
     )
 
 
+ENGINE = ByEngine(local=(_ask_locally, _inferred), remote=(_ask_model, _said))
 RELATE_THESES = Stage(name=NAME, due=batches, request=ask, decide=compare)

@@ -15,6 +15,7 @@ from peirce_contracts.ideas import Criterion, Critique, Mark, Objection
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, in_full, shown
+from peirce_models.engines import ByEngine
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -58,13 +59,31 @@ class ChallengeReply(BaseModel):
 PROMPT = Prompt("peirce_challenger", "challenge", ChallengeReply, max_tokens=5000, effort="medium")
 
 
-def challenge(state: State, task: Task) -> Request:
-    trial, model = trials(state)[task.subject], state.model_for("challenge")
-    if model == "local":
-        return signals.compare(state, trial.written)
+def record_critique(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    return [ENGINE.read(state, task, reply)]
+
+
+def _ask_locally(state: State, task: Task) -> Request:
+    return signals.compare(state, trials(state)[task.subject].written)
+
+
+def _measured(state: State, task: Task, reply: Reply) -> Event:
+    written = trials(state)[task.subject].written
+    if reply.failure:
+        return step_failed(task, reply.failure, written.source_ids)
+    return HypothesisChallenged(
+        hypothesis_id=task.subject,
+        source_ids=written.source_ids,
+        novelty_checked=False,
+        content=signals.critique(state, written, reply.read(Comparison)),
+    )
+
+
+def _ask_model(state: State, task: Task) -> Request:
+    trial = trials(state)[task.subject]
     documents = _seen(state, trial)
     return PROMPT.ask(
-        model=model,
+        model=state.model_for(task.kind),
         sources=tuple(document.id for document in documents),
         briefing=briefing(state.brief, analysis(state)),
         shown=shown(documents, trial.written.gist) or "There are no sources.",
@@ -72,26 +91,20 @@ def challenge(state: State, task: Task) -> Request:
     )
 
 
-def record_critique(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    trial, local = trials(state)[task.subject], state.model_for("challenge") == "local"
+def _argued(state: State, task: Task, reply: Reply) -> Event:
+    trial = trials(state)[task.subject]
     documents = _seen(state, trial)
-    source_ids = trial.written.source_ids if local else tuple(one.id for one in documents)
+    source_ids = tuple(document.id for document in documents)
     if reply.failure:
-        return [step_failed(task, reply.failure, source_ids)]
-    compared = bool(trial.nearest) and not local
-    if local:
-        critique, dropped = signals.critique(state, trial.written, reply.read(Comparison)), 0
-    else:
-        critique, dropped = _checked(reply.read(ChallengeReply), documents, compared)
-    return [
-        HypothesisChallenged(
-            hypothesis_id=task.subject,
-            source_ids=source_ids,
-            novelty_checked=compared,
-            dropped=dropped,
-            content=critique,
-        )
-    ]
+        return step_failed(task, reply.failure, source_ids)
+    critique, dropped = _checked(reply.read(ChallengeReply), documents, bool(trial.nearest))
+    return HypothesisChallenged(
+        hypothesis_id=task.subject,
+        source_ids=source_ids,
+        novelty_checked=bool(trial.nearest),
+        dropped=dropped,
+        content=critique,
+    )
 
 
 def _seen(state: State, trial: Trial) -> list[Document]:
@@ -127,10 +140,11 @@ def _checked(
     return Critique(marks=tuple(marks), objections=tuple(objections)), dropped
 
 
+ENGINE = ByEngine(local=(_ask_locally, _measured), remote=(_ask_model, _argued))
 CHALLENGE = Stage(
     name="challenge",
     due=partial(owed, stage="challenge"),
-    request=challenge,
+    request=ENGINE.request,
     decide=record_critique,
     announces=False,
 )

@@ -11,14 +11,18 @@ from peirce_challenger.rules.stance import CONFIDENCE, Certainty
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen, SourceJudged
-from peirce_contracts.readings import Finding, Stance
+from peirce_contracts.readings import Stance
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_models.ask import Prompt, evidence
+from peirce_models.engines import ByEngine
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State, derived
 from peirce_views.verify.claims import Extracted, edge_id, extracted, short_id
 from peirce_views.votes import stance_of
+
+Answers = dict[str, tuple[Stance, float | None]]
+"""The stance and confidence of each neighbour, as S1, S2 and so on."""
 
 _STATISTICS = re.compile(r"\s*(?:\((?=[^()]*\d)[^()]*\)|\[(?=[^\[\]]*\d)[^\[\]]*\])")
 
@@ -68,58 +72,29 @@ def without_statistics(sentence: str) -> str:
     return " ".join(_STATISTICS.sub("", _STATISTICS.sub("", sentence)).split()) or sentence
 
 
-def is_plausible(stance: Stance, one: Finding | None, other: Finding | None) -> bool:
+def is_plausible(stance: Stance, one: SourceJudged, other: SourceJudged) -> bool:
     """Whether an edge fits what the two sources found about the hypothesis.
 
     Two sentences out of context mislead the local judge more often than two sources do. So studies
-    conflict only where their findings differ, and agree only where they don't.
+    conflict only where their findings differ, and agree only where they don't. Doing as well as
+    another drug contradicts no study that did better than placebo.
     """
-    differ = one != other and "none" not in (one, other)
-    return differ if stance == "refutes" else not (differ and stance == "supports")
-
-
-def _ties_with_an_active_treatment(*sources: SourceJudged) -> bool:
-    """Doing as well as another drug contradicts no study that did better than placebo."""
-    return any(one.finding == "no_difference" and one.comparator == "active" for one in sources)
+    differ = one.finding != other.finding and "none" not in (one.finding, other.finding)
+    tie = any(s.finding == "no_difference" and s.comparator == "active" for s in (one, other))
+    return differ and not tie if stance == "refutes" else not (differ and stance == "supports")
 
 
 def ask(state: State, task: Task) -> Request | None:
-    claim, others = _compared(state, task)
-    model, sources = state.model_for("edges"), tuple(c.source_id for c in (claim, *others))
-    if not others:
-        return None
-    if model == "local":
-        return ReadPremises(
-            nli_hypothesis=without_statistics(claim.text),
-            premises=tuple(other.quote.text for other in others),
-            tuned=state.settings(JudgeSettings).judge == "tuned",
-            sources=sources,
-        )
-    return EDGES_PROMPT.ask(
-        model=model,
-        sources=sources,
-        claim=evidence(claim.text, tag="claim"),
-        passages="\n".join(
-            evidence(other.quote.text, id=f"S{n}", summary=other.text)
-            for n, other in enumerate(others, 1)
-        ),
-    )
+    return ENGINE.request(state, task) if _compared(state, task)[1] else None
 
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     claim, others = _compared(state, task)
-    model, judged = state.model_for("edges"), state.latest(SourceJudged)
-    answers = _answers(model, reply)
+    answers = {} if reply.value is None else ENGINE.read(state, task, reply)
     cause = reply.failure.code if reply.failure else "no_answer"
     events = []
     for number, other in enumerate(others, 1):
         stance, confidence = answers.get(f"S{number}", ("unjudged", None))
-        ours, theirs = judged[claim.source_id].event, judged[other.source_id].event
-        plausible = is_plausible(stance, ours.finding, theirs.finding) and not (
-            stance == "refutes" and _ties_with_an_active_treatment(ours, theirs)
-        )
-        if model == "local" and not plausible:
-            stance, confidence = "neutral", None
         events.append(
             EdgeJudged(
                 edge_id=edge_id(other.id, claim.id),
@@ -133,19 +108,50 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return events
 
 
-def _answers(model: str, reply: Reply) -> dict[str, tuple[Stance, float | None]]:
-    if reply.value is None:
-        return {}
-    if model == "local":
-        return {
-            f"S{number}": (stance_of(reading), reading.confidence)
-            for number, reading in enumerate(reply.read(Readings).readings, 1)
-            if reading
-        }
+def _ask_locally(state: State, task: Task) -> Request:
+    claim, others = _compared(state, task)
+    return ReadPremises(
+        nli_hypothesis=without_statistics(claim.text),
+        premises=tuple(other.quote.text for other in others),
+        tuned=state.settings(JudgeSettings).judge == "tuned",
+        sources=tuple(one.source_id for one in (claim, *others)),
+    )
+
+
+def _plausible(state: State, task: Task, reply: Reply) -> Answers:
+    (claim, others), judged = _compared(state, task), state.latest(SourceJudged)
+    answers: Answers = {}
+    for number, (other, reading) in enumerate(
+        zip(others, reply.read(Readings).readings, strict=False), 1
+    ):
+        if reading:
+            stance = stance_of(reading)
+            fits = is_plausible(
+                stance, judged[claim.source_id].event, judged[other.source_id].event
+            )
+            answers[f"S{number}"] = (stance, reading.confidence) if fits else ("neutral", None)
+    return answers
+
+
+def _ask_model(state: State, task: Task) -> Request:
+    claim, others = _compared(state, task)
+    return EDGES_PROMPT.ask(
+        model=state.model_for(task.kind),
+        sources=tuple(one.source_id for one in (claim, *others)),
+        claim=evidence(claim.text, tag="claim"),
+        passages="\n".join(
+            evidence(other.quote.text, id=f"S{n}", summary=other.text)
+            for n, other in enumerate(others, 1)
+        ),
+    )
+
+
+def _said(state: State, task: Task, reply: Reply) -> Answers:
     return {
         said.source_id.strip().upper(): (said.relation, CONFIDENCE[said.confidence])
         for said in reversed(reply.read(EdgesReply).passages)
     }
 
 
+ENGINE = ByEngine(local=(_ask_locally, _plausible), remote=(_ask_model, _said))
 EDGES = Stage(name="edges", due=due, request=ask, decide=record)

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from peirce_challenger.rules.aliases import borrowed_members
-from peirce_challenger.rules.stance import read_judgement, stance_request
+from peirce_challenger.rules.stance import LocalJudge, ModelJudge, judge_for
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import Grounds, SourceJudged
-from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_text.excerpts import excerpt
 from peirce_views.verify.screening import candidates, shortlisted
 
 
@@ -24,13 +22,7 @@ def sources(state: State) -> Iterable[tuple[str, int]]:
 
 
 def ask(state: State, task: Task) -> Request:
-    return stance_request(
-        state.model_for("judge"),
-        state.brief.hypothesis or "",
-        candidates(state)[task.subject].document,
-        state.settings(JudgeSettings),
-        borrowed_members(state).get(task.subject),
-    )
+    return _judge(state, task).request(borrowed_members(state).get(task.subject, {}))
 
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
@@ -43,10 +35,7 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
                 content=Grounds(explanation=reply.failure.message),
             )
         ]
-    model, document = state.model_for("judge"), candidates(state)[task.subject].document
-    room = state.settings(JudgeSettings).read_characters
-    whole = model == "local" or excerpt(document, state.brief.hypothesis or "", room).whole
-    judgement = read_judgement(model, document, reply)
+    judgement = _judge(state, task).read(reply)
     reading = judgement.reading
     return [
         SourceJudged(
@@ -58,13 +47,18 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
             design=reading.design,
             denies_effect=reading.denies_effect,
             two_sided=reading.two_sided,
-            excerpted=not whole,
+            excerpted=judgement.excerpted,
             invented_quotes=judgement.invented_quotes,
             content=Grounds(
                 quotes=reading.quotes, effect=reading.effect, explanation=judgement.explanation
             ),
         )
     ]
+
+
+def _judge(state: State, task: Task) -> LocalJudge | ModelJudge:
+    document = candidates(state)[task.subject].document
+    return judge_for(state, task.kind, state.brief.hypothesis or "", document)
 
 
 JUDGE = Stage(name="judge", due=sources, request=ask, decide=record)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from peirce_challenger.rules.stance import read_judgement, stance_request
+from peirce_challenger.rules.stance import judge_for
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import EvidenceWeighed
 from peirce_contracts.settings.base import RunSettings
-from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -25,8 +24,7 @@ def may_begin(state: State) -> bool:
 
 def weigh(state: State, task: Task) -> Request:
     written, document, sources = _inputs(state, task)
-    rules = state.settings(JudgeSettings)
-    request = stance_request(state.model_for("weigh"), written.gist, document, rules)
+    request = judge_for(state, task.kind, written.gist, document).request({})
     return request.model_copy(update={"sources": sources})
 
 
@@ -34,7 +32,7 @@ def record_evidence(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     written, document, sources = _inputs(state, task)
     if reply.failure:
         return [step_failed(task, reply.failure, sources)]
-    judgement = read_judgement(state.model_for("weigh"), document, reply)
+    judgement = judge_for(state, task.kind, written.gist, document).read(reply)
     return [
         EvidenceWeighed(
             hypothesis_id=written.id,

@@ -50,7 +50,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 def request(state: State, task: Task) -> Request | None:
     wanted = requirements(state)
-    measured = steps.model_of(state, "coverage") == "local"
+    measured = steps.model_of(state, "coverage") is None
     crowded = len(eligible(state).hypotheses) > _room(state)
     if _finds_neighbours(state) or (wanted and (measured or crowded)):
         return embedding(state, _texts(state))
@@ -97,7 +97,7 @@ def _room(state: State) -> int:
 
 def _finds_neighbours(state: State) -> bool:
     given = eligible(state)
-    asks = given.dependencies is None and steps.model_of(state, "dependencies") != "local"
+    asks = given.dependencies is None and steps.model_of(state, "dependencies") is not None
     return asks and len(given.hypotheses) > _room(state) + 1
 
 

@@ -48,8 +48,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 
 def request(state: State, task: Task) -> Request | None:
-    model = steps.model_of(state, task.kind)
-    if model == "local":
+    if (model := steps.model_of(state, task.kind)) is None:
         return None
     requirement, matches = _parts(state, task)
     listing = steps.described(sorted((match[0] for match in matches), key=lambda h: h.id))

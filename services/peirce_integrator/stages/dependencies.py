@@ -50,7 +50,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
     given = eligible(state)
     if len(given.hypotheses) < 2:
         return []
-    if given.dependencies is not None or steps.model_of(state, "dependencies") == "local":
+    if given.dependencies is not None or steps.model_of(state, "dependencies") is None:
         return [(WHOLE, state.revision)]
     return steps.tasks(
         state, "dependencies", range(len(given.hypotheses) if nearness(state) else 0)
@@ -58,14 +58,14 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 
 def request(state: State, task: Task) -> Request | None:
-    if task.subject == WHOLE:
+    if task.subject == WHOLE or (model := steps.model_of(state, task.kind)) is None:
         return None
     own, shown = _shown(state, task)
     listing = steps.described(shown)
     # When every call lists the same hypotheses, the list goes in the part that is cached.
     everyone = len(shown) == len(eligible(state).hypotheses)
     return PROMPT.ask(
-        model=steps.model_of(state, task.kind),
+        model=model,
         sources=steps.sources(state),
         same_for_all=listing if everyone else "",
         nearest="" if everyone else listing,

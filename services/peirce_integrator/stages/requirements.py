@@ -40,7 +40,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 def request(state: State, task: Task) -> Request | None:
     given, model = eligible(state), steps.model_of(state, task.kind)
-    if given.requirements or model == "local":
+    if given.requirements or model is None:
         return None
     return PROMPT.ask(model=model, question=evidence(given.question, tag="question"))
 

@@ -15,6 +15,7 @@ from peirce_contracts.events.integration import (
 from peirce_contracts.events.runs import Note
 from peirce_contracts.results.integration import ERROR_RULES, Candidate, ErrorType, Phase
 from peirce_models.ask import evidence
+from peirce_models.engines import language_model
 from peirce_runtime.service import Task
 from peirce_runtime.state import State
 from peirce_views.integrate.result import current
@@ -28,9 +29,11 @@ def tasks(state: State, stage: str, subjects: Iterable[object]) -> Iterable[tupl
     return ((str(s), since) for s in subjects if not state.settled(f"{stage}/{s}@{since}"))
 
 
-def model_of(state: State, stage: str) -> str:
-    """`model.integrate` chooses for every stage of integration that has no choice of its own."""
-    return str(state.started.settings.get(f"model.{stage}") or state.model_for("integrate"))
+def model_of(state: State, stage: str) -> str | None:
+    """The stage's language model, if any. `model.integrate` chooses for one with no choice."""
+    return language_model(
+        state, stage if state.started.settings.get(f"model.{stage}") else "integrate"
+    )
 
 
 def sources(state: State) -> tuple[str, ...]:

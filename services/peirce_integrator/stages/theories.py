@@ -32,8 +32,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 
 def request(state: State, task: Task) -> Request | None:
-    model = steps.model_of(state, task.kind)
-    if model == "local":
+    if (model := steps.model_of(state, task.kind)) is None:
         return None
     cluster, members, edges = _parts(state, task)
     shown = _shown(members)

@@ -10,6 +10,7 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.discover import HypothesesPlanned, Inspiration, Plan
 from peirce_contracts.ideas import Connection
 from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_models.engines import language_model
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.discover.inquiry import connections, first_requirements, inspirations, ranked_at
@@ -27,7 +28,7 @@ REPEAT_PENALTY = 0.04
 def choose(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     wanted = state.settings(DiscoverSettings).hypotheses
     found = connections(state)
-    local = state.model_for("write") == "local"
+    local = language_model(state, "write") is None
     plans = _standing(state, found)
     ranking = {entry.source_id: entry for entry in inspirations(state)}
     taken = {plan.connection_id for plan in plans}

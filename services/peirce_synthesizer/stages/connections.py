@@ -12,6 +12,7 @@ from peirce_contracts.ideas import Connection, ConnectionType, normal_domain
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, shown
+from peirce_models.engines import ByEngine
 from peirce_models.local.compare import Comparison
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -68,51 +69,49 @@ def each_seed(state: State) -> Iterable[tuple[str, int]]:
     return tasks(state, connecting(state))
 
 
-def connect(state: State, task: Task) -> Request | None:
-    model, document = state.model_for("connect"), _source(state, task)
-    wanted = state.settings(DiscoverSettings).hypotheses
-    most = min(MOST_FROM_ONE, wanted // len(seeds(state)) + 1)
-    if document is None:
-        return FROM_MEMORY.ask(
-            model=model,
-            briefing=briefing(state.brief, analysis(state)),
-            most=most,
-            type=task.subject,
-            meaning=MEANINGS[task.subject],
-        )
-    if model == "local":
-        return findings.compare(document, _aspects(state), first_requirements(state))
-    return FROM_A_SOURCE.ask(
-        model=model,
-        sources=(document.id,),
-        briefing=briefing(state.brief, analysis(state)),
-        source=shown([document], state.brief.question or ""),
-        most=most,
-    )
-
-
 def record_connections(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     document = _source(state, task)
     source_ids = (document.id,) if document else ()
     if reply.failure:
         return [step_failed(task, reply.failure, source_ids)]
-    found: list[Connection] = []
-    dropped = 0
-    if document is None or state.model_for("connect") != "local":
-        found, dropped = _checked(state, task.subject, document, reply)
-    elif reply.value is not None:
-        wanted, comparison = first_requirements(state), reply.read(Comparison)
-        found = [findings.connection(document, _aspects(state), wanted, comparison)]
+    found, dropped = ENGINE.read(state, task, reply)
     content = Connections(connections=tuple(found))
     return [
         ConnectionsFound(seed=task.subject, source_ids=source_ids, dropped=dropped, content=content)
     ]
 
 
-def _checked(
-    state: State, seed: str, document: Document | None, reply: Reply
-) -> tuple[list[Connection], int]:
-    """A connection goes with its quote, if that was made up."""
+def _ask_locally(state: State, task: Task) -> Request | None:
+    document = library(state).usable[task.subject].document
+    return findings.compare(document, _aspects(state), first_requirements(state))
+
+
+def _quoted(state: State, task: Task, reply: Reply) -> tuple[list[Connection], int]:
+    if reply.value is None:
+        return [], 0
+    document, wanted = library(state).usable[task.subject].document, first_requirements(state)
+    return [findings.connection(document, _aspects(state), wanted, reply.read(Comparison))], 0
+
+
+def _ask_model(state: State, task: Task) -> Request:
+    """A seed that is no source is a type of connection, which the model recalls examples of."""
+    model, document = state.model_for(task.kind), _source(state, task)
+    about = briefing(state.brief, analysis(state))
+    most = min(MOST_FROM_ONE, state.settings(DiscoverSettings).hypotheses // len(seeds(state)) + 1)
+    if document is None:
+        meaning = MEANINGS[task.subject]
+        return FROM_MEMORY.ask(
+            model=model, briefing=about, most=most, type=task.subject, meaning=meaning
+        )
+    source = shown([document], state.brief.question or "")
+    return FROM_A_SOURCE.ask(
+        model=model, sources=(document.id,), briefing=about, source=source, most=most
+    )
+
+
+def _checked(state: State, task: Task, reply: Reply) -> tuple[list[Connection], int]:
+    """The model's connections, and how many were dropped or mended for a made-up quote or id."""
+    seed, document = task.subject, _source(state, task)
     known = {requirement.id for requirement in first_requirements(state)}
     said: Sequence[Recalled] = (
         reply.read(ConnectionsReply).connections
@@ -156,9 +155,10 @@ def _aspects(state: State) -> Sequence[str]:
     return aspects_of(state.brief.question or "", state.brief.background)
 
 
+ENGINE = ByEngine(local=(_ask_locally, _quoted), remote=(_ask_model, _checked))
 CONNECT = Stage(
     name="connect",
     due=each_seed,
-    request=connect,
+    request=ENGINE.request,
     decide=record_connections,
 )

@@ -9,6 +9,7 @@ from peirce_contracts.events.discover import HypothesisProposed, Plan
 from peirce_contracts.ideas import Connection, Draft
 from peirce_models.ask import Prompt, evidence
 from peirce_models.briefing import briefing, shown
+from peirce_models.engines import language_model
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -38,8 +39,7 @@ def each_plan(state: State) -> Iterable[tuple[str, int]]:
 
 
 def write(state: State, task: Task) -> Request | None:
-    model = state.model_for("write")
-    if model == "local":
+    if (model := language_model(state, task.kind)) is None:
         return None
     plan, connection, documents = _inputs(state, task)
     focus = f"{state.brief.question} {connection.idea if connection else ''}"
@@ -57,7 +57,7 @@ def record_hypothesis(state: State, task: Task, reply: Reply) -> Sequence[Event]
     if reply.failure:
         return [step_failed(task, reply.failure, plan.source_ids)]
     start = starting_draft(state, connection)
-    local = state.model_for("write") == "local"
+    local = reply.value is None
     if local:
         wanted = first_requirements(state)
         requirement = next((r for r in wanted if r.id == plan.requirement_id), wanted[0])

@@ -2,6 +2,7 @@ import pytest
 
 from peirce_analyst.stages.claims import is_finding
 from peirce_challenger.stages.edges import is_plausible, without_statistics
+from peirce_contracts.events.verify import SourceJudged
 from peirce_sources.building import build_document
 from tests.fakes.scripted import HYPOTHESIS, paper, papers, rows
 
@@ -72,4 +73,5 @@ def test_statistics_are_left_out_of_a_comparison_and_words_are_not():
     ],
 )
 def test_studies_conflict_only_where_their_findings_differ(stance, one, other, plausible):
+    one, other = (SourceJudged(source_id="s", stance="neutral", finding=f) for f in (one, other))
     assert is_plausible(stance, one, other) is is_plausible(stance, other, one) is plausible
