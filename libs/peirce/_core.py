@@ -136,9 +136,7 @@ class Core:
 
 def _remembered_result(state: State) -> RunResult:
     """A page asks for one result many times. Kept in the state, it goes with an erasure."""
-    if result not in state.memo or state.memo[result][0] != state.seq:
-        state.memo[result] = (state.seq, result(state))
-    found: RunResult = state.memo[result][1]
+    found = state.remember(result, lambda: result(state))
     return found.model_copy(update={n: list(v) for n, v in found if isinstance(v, list)})
 
 

@@ -10,7 +10,6 @@ from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import StageFinished
 from peirce_contracts.jobs import job_named
-from peirce_runtime.cache import remembered
 from peirce_runtime.requests import Request
 from peirce_runtime.state import Fact, State
 
@@ -134,7 +133,7 @@ class Stage:
         def plan() -> _Agenda:
             return _Agenda(Task(self.name, subject, since) for subject, since in self.due(state))
 
-        return remembered(state, (_Agenda, self.name, self.due), plan)
+        return state.remember((self.name, self.due), plan)
 
 
 @dataclass(frozen=True)

@@ -44,32 +44,59 @@ class Fact(Generic[E_co]):
     envelope: Envelope
 
 
+class _ChangesWithAnyEvent(Generic[T]):
+    """An attribute of the state. A view that reads it is worked out again after every event."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, state: "State", owner: type) -> T:
+        state._read.add(Event)
+        value: T = state.__dict__[self._name]
+        return value
+
+    def __set__(self, state: "State", value: T) -> None:
+        state.__dict__[self._name] = value
+
+
 class State:
     """Only the runtime calls `apply`. Treat everything that the other methods return as frozen."""
+
+    seq = _ChangesWithAnyEvent[int]()
+    head = _ChangesWithAnyEvent[str]()
+    status = _ChangesWithAnyEvent[Status]()
+    facts = _ChangesWithAnyEvent[list[Fact[Event]]]()
+    spent = _ChangesWithAnyEvent[float]()
+    reservations = _ChangesWithAnyEvent[dict[str, Fact[BudgetReserved]]]()
 
     def __init__(self, run: str) -> None:
         self.run = run
         self.seq = 0
         self.head = GENESIS
-        self.status: Status = "running"
+        self.status = "running"
         self.revision = 0
         """The seq of the latest input. Stages finish once for each revision."""
-        self.facts: list[Fact[Event]] = []
+        self.facts = self._facts = list[Fact[Event]]()
         self.spent = 0.0
-        self.reservations: dict[str, Fact[BudgetReserved]] = {}
-        self.memo: dict[object, tuple[object, Any]] = {}
+        self.reservations = {}
         self._keys: set[str] = set()
         self._by_type: dict[type[Event], list[Fact[Any]]] = {}
         self._by_subject: dict[type[Event], dict[str, Fact[Any]]] = {}
+        self._remembered: dict[object, tuple[Any, set[type[Event]]]] = {}
+        self._read: set[type[Event]] = set()
+        """The types of event that the view being worked out has read. `Event` stands for all."""
 
     def apply(self, envelope: Envelope, event: Event) -> None:
         fact = Fact(envelope.seq, event, envelope)
         kind = type(event)
         self.seq, self.head = envelope.seq, envelope.hash
-        self.facts.append(fact)
+        self._facts.append(fact)
         self._keys.add(envelope.taskkey)
         self._by_type.setdefault(kind, []).append(fact)
         self._by_subject.setdefault(kind, {})[event.subject()] = fact
+        for key, (_, read) in list(self._remembered.items()):
+            if envelope.revises or kind in read or Event in read:
+                del self._remembered[key]
         if envelope.revises:
             self.revision = envelope.seq
             # A cancelled run must not start spending again because a source was retracted.
@@ -83,7 +110,23 @@ class State:
             self.reservations.pop(event.task, None)
             self.spent += event.usage.usd or 0.0
 
+    def remember(self, key: object, compute: Callable[[], T], *kinds: type[Event]) -> T:
+        """What `compute` gave, until an input or an event of a type that it read arrives.
+
+        If `kinds` are given, they take the place of the types that it read.
+        """
+        if key not in self._remembered:
+            outer, self._read = self._read, set()
+            try:
+                self._remembered[key] = compute(), set(kinds) or self._read
+            finally:
+                self._read = outer
+        value: T = self._remembered[key][0]
+        self._read |= self._remembered[key][1]
+        return value
+
     def all(self, kind: type[E]) -> Sequence[Fact[E]]:
+        self._read.add(kind)
         return self._by_type.get(kind, ())
 
     def last(self, kind: type[E]) -> Fact[E] | None:
@@ -92,15 +135,18 @@ class State:
 
     def latest(self, kind: type[E]) -> Mapping[str, Fact[E]]:
         """The latest event of this type about each subject."""
+        self._read.add(kind)
         return self._by_subject.get(kind, {})
 
     def at(self, seq: int, kind: type[E]) -> E:
-        event = self.facts[seq - 1].event
+        """An event never changes, so a view that reads this, and not `facts`, is kept longer."""
+        event = self._facts[seq - 1].event
         if not isinstance(event, kind):
             raise LookupError(f"event {seq} of run {self.run} is not a {kind.__name__}")
         return event
 
     def settled(self, key: str) -> bool:
+        self._read.add(Event)
         return key in self._keys
 
     def finished(self, stage: str) -> bool:
@@ -128,11 +174,8 @@ class State:
         return bool(asked) and job_named(self.job).takes_sources
 
     def settings(self, group: type[S]) -> S:
-        if group not in self.memo:
-            values = self.started.settings if self.job else {}
-            self.memo[group] = (None, group.model_validate(values))
-        found: S = self.memo[group][1]
-        return found
+        values = self.started.settings if self.job else {}
+        return self.remember(group, lambda: group.model_validate(values))
 
     def model_for(self, stage: str) -> str:
         """The setting `model.STAGE` if there is one, else the run's model."""
@@ -140,17 +183,12 @@ class State:
 
 
 def derived(*kinds: type[Event]) -> Callable[[Callable[[State], T]], Callable[[State], T]]:
-    """Remember a view of the state until another event of one of these types arrives."""
+    """Remember a view of the state until something that it read changes.
+
+    Name types of event only if the view reads others that can't change its answer.
+    """
 
     def decorate(view: Callable[[State], T]) -> Callable[[State], T]:
-        @functools.wraps(view)
-        def remembered(state: State) -> T:
-            mark = tuple(len(state.all(kind)) for kind in kinds)
-            if view not in state.memo or state.memo[view][0] != mark:
-                state.memo[view] = (mark, view(state))
-            value: T = state.memo[view][1]
-            return value
-
-        return remembered
+        return functools.wraps(view)(lambda s: s.remember(view, lambda: view(s), *kinds))
 
     return decorate

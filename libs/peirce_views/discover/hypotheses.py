@@ -21,7 +21,7 @@ from peirce_contracts.events.discover import (
 )
 from peirce_contracts.ideas import Draft, Origin
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_runtime.state import State
+from peirce_runtime.state import State, derived
 from peirce_views.discover.inquiry import papers
 from peirce_views.discover.steps import Step, step, tasks
 from peirce_views.library import library
@@ -104,12 +104,22 @@ def first_drafts(state: State) -> list[Written]:
     return own + [found for plan, one in writing(state) if (found := _written(one, plan, 0))]
 
 
+@derived()
 def board(state: State) -> Sequence[Sequence[Trial]]:
     """For each hypothesis, its versions from the first draft on."""
-    if state.memo.get(board, (None, None))[0] != state.seq:
-        state.memo[board] = (state.seq, _board(state))
-    found: Sequence[Sequence[Trial]] = state.memo[board][1]
-    return found
+    drafts = {written.id: written for written in first_drafts(state)}
+    merged = state.last(HypothesesMerged)
+    mergers = [
+        merger
+        for merger in (merged.event.mergers if merged else ())
+        if merger.kept in drafts and merger.merged in drafts
+    ]
+    lineages = []
+    for first in drafts.values():
+        if all(merger.merged != first.id for merger in mergers):
+            twins = [drafts[merger.merged] for merger in mergers if merger.kept == first.id]
+            lineages.append(list(_lineage(state, first, twins, merged.seq if merged else 0)))
+    return lineages
 
 
 def trials(state: State) -> dict[str, Trial]:
@@ -129,22 +139,6 @@ def tested(state: State, *stages: str) -> bool:
 
 def _steps(state: State) -> Iterator[Step[Event]]:
     return (one for lineage in board(state) for trial in lineage for one in trial.steps)
-
-
-def _board(state: State) -> list[list[Trial]]:
-    drafts = {written.id: written for written in first_drafts(state)}
-    merged = state.last(HypothesesMerged)
-    mergers = [
-        merger
-        for merger in (merged.event.mergers if merged else ())
-        if merger.kept in drafts and merger.merged in drafts
-    ]
-    lineages = []
-    for first in drafts.values():
-        if all(merger.merged != first.id for merger in mergers):
-            twins = [drafts[merger.merged] for merger in mergers if merger.kept == first.id]
-            lineages.append(list(_lineage(state, first, twins, merged.seq if merged else 0)))
-    return lineages
 
 
 def _lineage(state: State, first: Written, twins: list[Written], merged: int) -> Iterator[Trial]:

@@ -17,7 +17,7 @@ from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.ideas import Analysis, Connection, ConnectionType, Requirement
 from peirce_contracts.settings.base import RunSettings
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_runtime.state import State
+from peirce_runtime.state import State, derived
 from peirce_sources.retractions import notice_kind
 from peirce_views.discover.steps import Step, step
 from peirce_views.library import Source, library
@@ -75,17 +75,14 @@ def inspiring(state: State) -> Papers:
     return _shelves(state)[1]
 
 
-def _shelves(state: State) -> tuple[Papers, Papers]:
+@derived()
+def _shelves(state: State) -> list[Papers]:
     found = library(state)
-    if state.memo.get(_shelves, (None, None))[0] is not found:
-        checks = {fact.seq for fact in state.all(SearchPlanned) if fact.event.hypothesis_id}
-        given = {f.event.source_id for f in state.all(SourceRead) if f.event.origin not in checks}
-        every = [source for source in found.usable.values() if not notice_kind(source.document)]
-        first = [source for source in every if not given.isdisjoint(found.copies[source.id])]
-        both = (Papers(some, max((s.seq for s in some), default=0)) for some in (every, first))
-        state.memo[_shelves] = (found, tuple(both))
-    shelves: tuple[Papers, Papers] = state.memo[_shelves][1]
-    return shelves
+    checks = {fact.seq for fact in state.all(SearchPlanned) if fact.event.hypothesis_id}
+    given = {f.event.source_id for f in state.all(SourceRead) if f.event.origin not in checks}
+    every = [source for source in found.usable.values() if not notice_kind(source.document)]
+    first = [source for source in every if not given.isdisjoint(found.copies[source.id])]
+    return [Papers(some, max((s.seq for s in some), default=0)) for some in (every, first)]
 
 
 def ranked_at(state: State) -> int:

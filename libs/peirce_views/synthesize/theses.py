@@ -43,19 +43,9 @@ _PUBLICATION_TYPES: tuple[tuple[SourceType, re.Pattern[str]], ...] = (
 )
 
 
+@derived()
 def theses(state: State) -> Mapping[str, Thesis]:
     """By key, in the order of their sources. Those of sources that no longer count are left out."""
-    found = library(state)
-    # The library decides which events move it, so its identity is part of the mark.
-    mark = (found, *(len(state.all(k)) for k in (ThesesSupplied, ThesesExtracted, SourceSetAside)))
-    known = state.memo.get(theses)
-    if known is None or known[1][0] is not found or known[0] != mark[1:]:
-        known = state.memo[theses] = (mark[1:], (found, _theses(state)))
-    value: Mapping[str, Thesis] = known[1][1]
-    return value
-
-
-def _theses(state: State) -> dict[str, Thesis]:
     settings, sources = state.settings(SynthesizeSettings), library(state)
     described = descriptions(state)
     found: dict[str, Thesis] = {}

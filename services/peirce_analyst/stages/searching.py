@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Standing
 from peirce_contracts.event import Event
-from peirce_contracts.events.audit import SourceErased
 from peirce_contracts.events.runs import Note, warning
 from peirce_contracts.events.search import (
     QueryText,
@@ -22,7 +21,7 @@ from peirce_models.ask import Prompt, evidence
 from peirce_models.engines import language_model
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
-from peirce_runtime.state import State
+from peirce_runtime.state import State, derived
 from peirce_sources.requests import CheckStanding, SearchLiterature
 from peirce_sources.search import queries
 from peirce_sources.search.results import Hits, Standings
@@ -147,20 +146,16 @@ def record_hits(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [*read, finished]
 
 
+@derived(SourceRead)
 def _unchecked(state: State) -> list[tuple[str, str]]:
     """The id and DOI of each paper that no earlier revision checked. Fixed within a revision."""
-    mark = state.revision, len(state.all(SourceRead)), len(state.all(SourceErased))
-    if state.memo.get(_unchecked, (None,))[0] != mark:
-        earlier = (f.event for f in state.all(StandingsChecked) if f.seq < state.revision)
-        checked, sources = {key for event in earlier for key in event.standings}, library(state)
-        pending = [
-            (key, source.document.doi)
-            for key, source in sources.distinct.items()
-            if source.document.doi and checked.isdisjoint(sources.copies[key])
-        ]
-        state.memo[_unchecked] = mark, pending
-    found: list[tuple[str, str]] = state.memo[_unchecked][1]
-    return found
+    earlier = (f.event for f in state.all(StandingsChecked) if f.seq < state.revision)
+    checked, sources = {key for event in earlier for key in event.standings}, library(state)
+    return [
+        (key, source.document.doi)
+        for key, source in sources.distinct.items()
+        if source.document.doi and checked.isdisjoint(sources.copies[key])
+    ]
 
 
 def batches(state: State) -> Iterable[tuple[str, int]]:
