@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Literal
 
 from peirce_contracts.errors import PeirceError
-from peirce_gateway.reports.plain import count
+from peirce_gateway.reports.text import count
 from peirce_models.choice import choose_model, engine_of, has_price, missing_setting
 from peirce_models.local.weights import model_status
 from peirce_runtime import folders

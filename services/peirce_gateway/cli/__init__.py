@@ -18,7 +18,7 @@ def cli() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from peirce_gateway.reports.plain import printable
+    from peirce_gateway.reports.text import printable
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")

@@ -28,13 +28,13 @@ signer_option = click.option(
 @json_option
 def explain(run: str, at: int | None, as_json: bool) -> None:
     """Walk from a run's conclusion to its rules, judgements, quotes and files."""
-    from peirce_gateway.reports import audit, plain
+    from peirce_gateway.reports import audit
 
     found = connected(lambda client: client.explain(run, at))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        audit.explanation(found, plain.console())
+        audit.explanation(found)
 
 
 @cli.command()
@@ -45,7 +45,7 @@ def explain(run: str, at: int | None, as_json: bool) -> None:
 def replay(run: str, head: str | None, signer: str | None, as_json: bool) -> None:
     """Check a run's chain, and decide it again from its recordings. It makes no call."""
     from peirce._replaying import is_bundle, replay_bundle
-    from peirce_gateway.reports import audit, plain
+    from peirce_gateway.reports import audit, text
 
     if is_bundle(run):
         found = asyncio.run(replay_bundle(run, head, signer))
@@ -54,9 +54,9 @@ def replay(run: str, head: str | None, signer: str | None, as_json: bool) -> Non
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        audit.replay(found, plain.console())
+        audit.replay(found)
     if found.differences:
-        click.echo(f"peirce: {plain.printable(found.differences[0].message)}", err=True)
+        click.echo(f"peirce: {text.printable(found.differences[0].message)}", err=True)
         sys.exit(1)
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @json_option
 def batch(jobs: BinaryIO, at_once: int, output: Any, **flags: Any) -> None:
     """Run a job for each line, and print one JSON result a line, in the same order."""
-    from peirce_gateway.reports.plain import printable
+    from peirce_gateway.reports.text import printable
     from peirce_sources.contents import UnreadableError
     from peirce_sources.decoding import decode
 

@@ -16,7 +16,7 @@ from peirce_gateway.cli.running import json_option
 def doctor(as_json: bool) -> None:
     """Check this machine's set-up. It downloads nothing and calls no model."""
     from peirce_gateway.checkup import checkup
-    from peirce_gateway.reports.plain import line
+    from peirce_gateway.reports.text import line
 
     checks = asyncio.run(checkup())
     healthy = all(check.status != "problem" for check in checks)

@@ -72,7 +72,7 @@ def dead_letters(action: str, ids: tuple[int, ...], as_json: bool) -> None:
     """List, retry or drop work that a service gave up on. With no ID, retry takes them all."""
     from peirce._core import user_name
     from peirce_contracts.dead_letter import DeadLetter
-    from peirce_gateway.reports.plain import printable
+    from peirce_gateway.reports.text import printable
     from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
     from peirce_runtime.hosting.recovery import retry
 

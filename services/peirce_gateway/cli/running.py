@@ -113,18 +113,20 @@ def present(
     result: "RunResult", as_json: bool, outputs: tuple[Path, ...] = (), *, judged: bool = True
 ) -> None:
     """Print a result and write its files. If `judged`, a run that did not complete exits with 1."""
-    from peirce_gateway.reports import formats, plain, terminal
+    from peirce_gateway.reports import formats, terminal
+    from peirce_gateway.reports.result import report
+    from peirce_gateway.reports.text import printable
 
     if as_json:
         click.echo(result.model_dump_json(indent=2))
     else:
-        terminal.report(result, plain.console())
+        terminal.show(report(result))
     for warning in result.warnings:
-        click.echo(f"warning: {plain.printable(warning)}", err=True)
+        click.echo(f"warning: {printable(warning)}", err=True)
     for path in outputs:
         formats.write(result, path)
         click.echo(f"Wrote {path}", err=True)
     if judged and result.status != "completed":
         cause = result.error.message if result.error else f"the run is {result.status}"
-        click.echo(f"peirce: {plain.printable(cause)}", err=True)
+        click.echo(f"peirce: {printable(cause)}", err=True)
         sys.exit(1)

@@ -19,13 +19,13 @@ def runs(limit: int | None, as_json: bool) -> None:
     """List runs, the newest first."""
     from pydantic_core import to_json
 
-    from peirce_gateway.reports import listings, plain
+    from peirce_gateway.reports import listings, terminal
 
     found = connected(lambda client: client.runs(limit))
     if as_json:
         click.echo(to_json({"runs": found}, indent=2).decode())
     else:
-        listings.runs(found, plain.console())
+        terminal.show(listings.runs(found))
 
 
 @cli.command()
@@ -49,7 +49,11 @@ def events(run: str, follow: bool, after: int, as_json: bool) -> None:
 
     async def print_events(client: "Client") -> None:
         async for envelope in client.events(run, after, follow):
-            click.echo(listings.envelope_json(envelope) if as_json else listings.event(envelope))
+            click.echo(
+                envelope.model_dump_json(exclude_unset=True)
+                if as_json
+                else listings.event(envelope)
+            )
 
     connected(print_events)
 

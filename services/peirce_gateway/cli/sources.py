@@ -20,26 +20,26 @@ def sources(paths: tuple[str, ...], outputs: tuple[Path, ...], as_json: bool) ->
     With -o, the papers are written without duplicates or retractions as .ris or .bib, or every row
     as .csv or .json.
     """
-    from peirce_gateway.reports import plain
-    from peirce_gateway.reports import sources as report
+    from peirce_gateway.reports import formats, listings
+    from peirce_gateway.reports.text import line
 
-    renders = [(path, report.format_of(path, paths)) for path in outputs]
+    for path in outputs:
+        formats.check_output("sources", path)
+        if any(path.resolve() == Path(given).expanduser().resolve() for given in paths):
+            raise UsageError(f"Can't write {path}: it is one of the sources.")
     found = connected(lambda client: client.sources(paths, _progress))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        click.echo(report.listing(found.sources))
+        click.echo(listings.sources(found.sources))
     failed = [row for row in found.sources if row.status == "failed"]
     if len(failed) == len(found.sources):
         causes = "; ".join(f"{row.key}: {row.reason}" for row in failed[:5])
         raise UsageError(f"No source could be read. {causes}")
     for row in failed if as_json else ():
-        click.echo(plain.line(f"warning: Could not read {row.key}: {row.reason}"), err=True)
-    for path, render in renders:
-        try:
-            path.write_text(render(found), encoding="utf-8", newline="")
-        except OSError as error:
-            raise UsageError(f"Can't write {path}: {error.strerror}.") from error
+        click.echo(line(f"warning: Could not read {row.key}: {row.reason}"), err=True)
+    for path in outputs:
+        formats.write(found, path)
         click.echo(f"Wrote {path}", err=True)
 
 

@@ -12,7 +12,7 @@ from peirce_contracts.results.verify import Claim, Evidence, Match, Outcome, Ver
 from peirce_gateway.mcp.access import Call, client_for
 from peirce_gateway.mcp.arguments import Limit, Offset, TaskId
 from peirce_gateway.mcp.paging import Paged, clipped, page
-from peirce_gateway.reports.verify_words import sources_by_id
+from peirce_gateway.reports.sources import sources_by_id
 
 R = TypeVar("R", bound=RunResult)
 MOST_MATCHES = 50

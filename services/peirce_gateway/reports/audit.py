@@ -1,17 +1,18 @@
 """Explanations, replays, receipts and bundles in the terminal."""
 
-from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
 
 from peirce_contracts.results.audit import BundleInfo, Explanation, Receipt, ReplayReport, Step
 from peirce_gateway.reports.changes import change_line, value
-from peirce_gateway.reports.plain import count, line
+from peirce_gateway.reports.terminal import new_console
+from peirce_gateway.reports.text import count, line
 
 SHOWN = 10
 
 
-def explanation(found: Explanation, console: Console) -> None:
+def explanation(found: Explanation) -> None:
+    console = new_console()
     for step in found.steps:
         tree = Tree(_label(step, "bold"), guide_style="dim")
         _grow(tree, step)
@@ -35,7 +36,8 @@ def _label(step: Step, style: str = "") -> Text:
     return label
 
 
-def replay(found: ReplayReport, console: Console) -> None:
+def replay(found: ReplayReport) -> None:
+    console = new_console()
     if not found.intact:
         console.print("NOT INTACT", style="bold red")
     elif not found.reproduced:

@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from peirce_contracts.results.runs import Change, RunResult
-from peirce_gateway.reports.plain import line
+from peirce_gateway.reports.text import line
 
 
 def value(shown: JsonValue) -> str:

@@ -1,28 +1,24 @@
-"""Runs and events, a line each."""
+"""Runs, events and sources, a line each."""
 
 import json
+import shutil
+from collections import Counter
 from collections.abc import Sequence
-
-from rich.console import Console
-from rich.table import Table
+from itertools import groupby
 
 from peirce_contracts.envelope import Envelope
-from peirce_contracts.results.runs import RunSummary
-from peirce_gateway.reports.plain import line
+from peirce_contracts.results.runs import RunSummary, SourceRow
+from peirce_gateway.reports import blocks as b
+from peirce_gateway.reports.text import count, joined, line, short, tally
+
+_EXTENTS = {"full": "full text", "abstract": "abstract", "title": "title only"}
 
 
-def runs(found: Sequence[RunSummary], console: Console) -> None:
+def runs(found: Sequence[RunSummary]) -> b.Block:
     if not found:
-        console.print("There are no runs yet. Try: peirce verify HYPOTHESIS SOURCE...")
-        return
-    table = Table(box=None, pad_edge=False, expand=True)
-    for title in ("Run", "Started (UTC)", "Job", "Status"):
-        table.add_column(title, no_wrap=True)
-    table.add_column("About", no_wrap=True, ratio=1)
-    for run in found:
-        started = run.started[:16].replace("T", " ")
-        table.add_row(run.run_id, started, run.job, run.status, line(run.about))
-    console.print(table)
+        return b.Paragraph("There are no runs yet. Try: peirce verify HYPOTHESIS SOURCE...")
+    rows = ((r.run_id, r.started[:16].replace("T", " "), r.job, r.status, r.about) for r in found)
+    return b.Table(("Run", "Started (UTC)", "Job", "Status", "About"), rows)
 
 
 def event(envelope: Envelope) -> str:
@@ -30,9 +26,31 @@ def event(envelope: Envelope) -> str:
     service = envelope.source.removeprefix("peirce/")
     return (
         f"{envelope.seq:>5}  {envelope.time[11:19]}  {service:<11}  "
-        f"{envelope.type.removeprefix('peirce.'):<24}  {data[:90]}{'…' if len(data) > 90 else ''}"
+        f"{envelope.type.removeprefix('peirce.'):<24}  {short(data, 91)}"
     )
 
 
-def envelope_json(envelope: Envelope) -> str:
-    return envelope.model_dump_json(exclude_unset=True)
+def sources(rows: Sequence[SourceRow]) -> str:
+    """Plain lines, since laying out a table of 100,000 rows takes minutes."""
+    width = max(30, min(shutil.get_terminal_size((120, 0)).columns, 160) - 52)
+    lines = []
+    for path, own in groupby(rows, key=lambda row: row.path):
+        lines.append(line(path))
+        for row in own:
+            if row.status in ("failed", "erased"):
+                lines.append(f"  {row.status:<9} {line(joined(': ', row.key, row.reason))}")
+                continue
+            title, extent = short(line(row.title), width), _EXTENTS[row.text or "title"]
+            lines.append(f"  {row.status:<9} {row.id}  {extent:<10}  {row.year or '':<4}  {title}")
+            if row.reason:
+                lines.append(f"{'':12}{line(row.reason)}")
+    return "\n".join([*lines, "", _summary(rows)])
+
+
+def _summary(rows: Sequence[SourceRow]) -> str:
+    extents = Counter(str(row.text) for row in rows if row.status == "read")
+    kinds = ", ".join(f"{extents[k]:,} {name}" for k, name in _EXTENTS.items() if extents[k])
+    read = f"{extents.total():,} read" + (f" ({kinds})" if kinds else "")
+    unread = tally(sorted(row.status for row in rows if row.status != "read"))
+    files = count(len({row.path for row in rows}), "file")
+    return f"{count(len(rows), 'record')} in {files}: {joined(', ', read, unread)}."

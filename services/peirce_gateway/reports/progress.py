@@ -5,7 +5,7 @@ from typing import Self
 
 from rich.status import Status
 
-from peirce_gateway.reports.plain import console
+from peirce_gateway.reports.terminal import new_console
 from peirce_runtime.state import State
 from peirce_runtime.work.progress import stages_at_work
 
@@ -16,7 +16,7 @@ LINE_SECONDS = 10.0
 class Progress:
     def __init__(self) -> None:
         self.unfinished: dict[str, None] = {}
-        self._console = console(stderr=True)
+        self._console = new_console(stderr=True)
         self._status: Status | None = None
         self._shown = time.monotonic()
 

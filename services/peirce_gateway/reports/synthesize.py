@@ -1,79 +1,60 @@
-"""A synthesis in the terminal."""
+"""The report of synthesize: the principles, then the tensions that were settled to reach them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from peirce_contracts.results.synthesize import SynthesizeResult, TensionRow, Thesis
-from peirce_gateway.reports.plain import count, line
+from peirce_contracts.results.runs import SourceRow
+from peirce_contracts.results.synthesize import Principle, SynthesizeResult, TensionRow, Thesis
+from peirce_gateway.reports import blocks as b
+from peirce_gateway.reports.sources import Sources, name_of, sources_by_id
+from peirce_gateway.reports.text import count, joined
 
 SHOWN = 10
+FOOTNOTES_SHOWN = 50
 CAVEAT_CHARACTERS = 600
 _COLOURS = {"universal": "green", "resolved": "cyan", "conditional": "yellow", "extension": "blue"}
 
+Theses = Mapping[str, Thesis]
 
-def report(result: SynthesizeResult, console: Console) -> None:
-    console.print(line(result.topic), style="bold")
-    console.print(summary(result))
-    if not result.theses:
-        _rows(console, [(str(n), reason) for reason, n in silences(result)])
-        return
-    theses = {thesis.id: thesis for thesis in result.theses}
-    notes = footnotes(result)
-    for principle in result.principles:
-        marks = "".join(f"[{notes[source]}]" for source in principle.sources)
-        heading = f"{principle.type}, {principle.confidence:.3g}"
-        console.print()
-        rows: list[tuple[str | Text, str | Text]] = [
-            (
-                Text(principle.id, "bold"),
-                Text.assemble((line(principle.claim), "bold"), " ", marks),
-            ),
-            ("", Text.assemble((heading, _COLOURS[principle.type]), f". {principle.derivation}")),
-        ]
-        if principle.conditions:
-            rows.append(("", f"Conditions: {line(' | '.join(principle.conditions))}"))
-        if caveat := line(principle.caveat):
-            more = f"… ({count(len(principle.caveat_theses), 'thesis', 'theses')} in all)"
-            cut = caveat[:CAVEAT_CHARACTERS] + more if len(caveat) > CAVEAT_CHARACTERS else caveat
-            rows.append(("", f"Caveat: {cut}"))
-        _rows(console, rows)
-    _heading(console, "Tensions", len(result.tensions))
-    for tension in foremost(result)[:SHOWN]:
-        _tension(console, tension, theses)
-    _rest(console, len(result.tensions))
-    _heading(console, "Demoted to caveats", len(result.caveats))
-    _rows(console, [("-", line(caveat)) for caveat in result.caveats[:SHOWN]])
-    _rest(console, len(result.caveats))
+
+def report(result: SynthesizeResult) -> Iterator[b.Blocks]:
+    theses, sources = {thesis.id: thesis for thesis in result.theses}, sources_by_id(result)
+    cited = dict.fromkeys(id_ for one in result.principles for id_ in one.sources)
+    notes = {id_: number for number, id_ in enumerate(cited, 1)}
+    yield b.Title(result.topic)
+    yield b.Paragraph(_summary(result))
+    principles = [_principle(one, theses, notes) for one in result.principles]
+    yield b.Section(b.detail("Principles"), principles)
+    behind = {id_ for one in result.principles for id_ in one.tensions}
+    tensions = sorted(result.tensions, key=lambda tension: tension.id not in behind)
+    yield b.Section("Tensions", b.first(SHOWN, (_tension(one, theses) for one in tensions)))
+    yield from _left_out(result, theses, sources)
+    firsts = {thesis.source_id: thesis for thesis in reversed(result.theses)}
+    footnotes = [b.Footnote(n, _citation(firsts[id_], sources[id_])) for id_, n in notes.items()]
+    yield b.Section(b.brief("Cited"), b.first(FOOTNOTES_SHOWN, footnotes))
+
+
+def _left_out(result: SynthesizeResult, theses: Theses, sources: Sources) -> Iterator[b.Blocks]:
+    """The theses and the sources that no principle rests on."""
     check = result.validation
-    _heading(console, "Uncovered", len(check.uncovered))
-    _rows(
-        console,
-        [
-            (line(id_), Text.assemble(line(theses[id_].claim), (f" ({check.reasons[id_]})", "dim")))
-            for id_ in check.uncovered[:SHOWN]
-        ],
-    )
-    _rest(console, len(check.uncovered))
-    for issue in check.issues:
-        console.print(f"{issue.code}: {issue.remediation}", style="yellow")
-    _heading(console, "Cited", len(notes))
-    _rows(console, [(f"[{n}]", line(citation(result, source))) for source, n in notes.items()][:50])
-    _rest(console, len(notes), 50)
+    yield b.Section("Demoted to caveats", b.first(SHOWN, b.items(result.caveats)))
+    uncovered = ([_thesis(theses[id_]), f". Reason: {why}."] for id_, why in check.reasons.items())
+    yield b.Section("Uncovered", b.first(SHOWN, b.items(uncovered)))
+    issues = [b.Span(f"{one.code}: {one.remediation}", colour="yellow") for one in check.issues]
+    yield b.Section(None, map(b.Paragraph, issues))
+    silent = (f"{name_of(sources[one.source_id])}: {one.reason}" for one in result.silent)
+    yield b.detail(b.Section("Sources that gave no thesis", b.items(silent)))
+    if not theses:
+        for reason, number in Counter(one.reason for one in result.silent).most_common(SHOWN):
+            yield b.brief(b.Fact(str(number), f"gave no thesis: {reason}"))
 
 
-def summary(result: SynthesizeResult) -> str:
+def _summary(result: SynthesizeResult) -> str:
     if not result.theses:
         done = result.status == "completed"
         return "No theses on this topic were found." if done else "No theses so far."
-    check, sources = result.validation, len({thesis.source_id for thesis in result.theses})
-    text = (
-        f"{count(len(result.principles), 'principle')} from "
-        f"{count(len(result.theses), 'thesis', 'theses')} in {count(sources, 'source')}"
-    )
+    check = result.validation
+    text = f"{count(len(result.principles), 'principle')} from {material(result)}"
     if check.valid:
         return f"{text} (cap {check.cap}). Valid: every thesis is covered."
     if check.issues:
@@ -81,81 +62,66 @@ def summary(result: SynthesizeResult) -> str:
     return f"{text}."
 
 
-def silences(result: SynthesizeResult) -> list[tuple[str, int]]:
-    reasons = Counter(f"gave no thesis: {line(source.reason)}" for source in result.silent)
-    return reasons.most_common(SHOWN)
+def material(result: SynthesizeResult) -> str:
+    """Such as "9 theses in 5 sources"."""
+    sources = {thesis.source_id for thesis in result.theses}
+    return f"{count(len(result.theses), 'thesis')} in {count(len(sources), 'source')}"
 
 
-def footnotes(result: SynthesizeResult) -> dict[str, int]:
-    cited = dict.fromkeys(source for one in result.principles for source in one.sources)
-    return {source: number for number, source in enumerate(cited, 1)}
-
-
-def citation(result: SynthesizeResult, source_id: str) -> str:
-    row = next(row for row in result.sources if row.id == source_id)
-    thesis = next(thesis for thesis in result.theses if thesis.source_id == source_id)
-    title = "" if row.title == thesis.source else (row.title or "").rstrip(".")
-    parts = (described(thesis), title, row.doi and f"doi:{row.doi}")
-    return ". ".join(filter(None, parts))
-
-
-def described(thesis: Thesis) -> str:
-    year = str(thesis.year) if thesis.year and str(thesis.year) not in thesis.source else None
-    facts = ", ".join(filter(None, ((thesis.source_type or "").replace("_", " "), year)))
-    return f"{thesis.source} ({facts})" if facts else thesis.source
-
-
-def foremost(result: SynthesizeResult) -> list[TensionRow]:
-    """Those behind a principle come first."""
-    behind = {name for principle in result.principles for name in principle.tensions}
-    return sorted(result.tensions, key=lambda tension: tension.id not in behind)
-
-
-def outcome(tension: TensionRow) -> str:
-    if tension.winner is None:
-        return "context dependent: no rule separates the sides"
-    return f"{tension.winner} wins on {tension.method}"
-
-
-def backers(sources: int) -> str:
-    return f" and {count(sources - 1, 'other source')}" if sources > 1 else ""
-
-
-def _tension(console: Console, tension: TensionRow, theses: dict[str, Thesis]) -> None:
-    rows: list[tuple[str | Text, str | Text]] = [
-        (tension.id, Text(line(f"{tension.topic}: {outcome(tension)}"), "bold"))
+def _principle(one: Principle, theses: Theses, notes: Mapping[str, int]) -> b.Entry:
+    marks = [b.Span(str(notes[id_]), "note") for id_ in one.sources]
+    kind = b.Span(f"{one.type}, confidence {one.confidence:.3g}", colour=_COLOURS[one.type])
+    see = bool(one.tensions) and f" See {', '.join(one.tensions)}."
+    caveat: b.Words = one.caveat
+    if one.caveat and len(one.caveat) > CAVEAT_CHARACTERS:
+        more = f"… ({count(len(one.caveat_theses), 'thesis')} in all)"
+        caveat = [b.detail(one.caveat), b.brief(one.caveat[:CAVEAT_CHARACTERS], more)]
+    body = [
+        b.Paragraph([b.Span(one.claim, "strong"), b.brief(" "), marks]),
+        b.Paragraph([one.derivation, see]),
+        b.Fact("Conditions:", " / ".join(one.conditions)),
+        b.Fact("Caveat:", caveat),
+        b.detail(b.Section("Theses", b.items(_thesis(theses[id_]) for id_ in one.theses))),
     ]
-    for side in tension.sides:
-        lead = theses[side.lead]
-        context = f" ({lead.context})" if lead.context and lead.supplied else ""
-        who = f" {described(lead)}{backers(len(side.sources))}"
-        rows.append(
-            (
-                "",
-                Text.assemble(line(f"{lead.id} “{lead.claim}”{context}"), (" " + line(who), "dim")),
-            )
-        )
-    for step in tension.steps:
-        style = "" if step.outcome == "decided" else "dim"
-        rows.append(("", Text(f"  {step.rule}: {line(step.explanation)}", style)))
-    _rows(console, rows)
+    return b.Entry(one.id, kind, body)
 
 
-def _heading(console: Console, title: str, number: int) -> None:
-    if number:
-        console.print(f"\n{title}", style="bold underline")
+def _tension(one: TensionRow, theses: Theses) -> b.Entry:
+    outcome = "context dependent: no rule separates the sides"
+    if one.winner is not None:
+        outcome = f"{one.winner} wins on {one.method}"
+    body: list[b.Blocks] = []
+    for side in one.sides:
+        others = len(side.sources) - 1
+        backers = others > 0 and b.muted(f" and {count(others, 'other source')}")
+        conditions = bool(side.conditions) and f". Conditions: {'; '.join(side.conditions)}"
+        body.append(b.Item([_thesis(theses[side.lead]), backers, b.detail(conditions)]))
+    body.append(b.detail(b.Paragraph("The rules, in order:")))
+    for step in one.steps:
+        decides = step.outcome == "decided"
+        words = f"{step.explanation} (decides)" if decides else b.muted(step.explanation)
+        body.append(b.Fact(f"{step.rule}:", words))
+    body.append(b.detail(bool(one.edges) and b.Paragraph(f"Edges: {', '.join(one.edges)}")))
+    return b.Entry(one.id, f"{one.topic}: {outcome}", body)
 
 
-def _rest(console: Console, number: int, shown: int = SHOWN) -> None:
-    if number > shown:
-        console.print(f"… and {number - shown:,} more. -o report.md lists all.", style="dim")
+def _thesis(thesis: Thesis) -> b.Words:
+    quote = thesis.quote
+    return [
+        f"{thesis.id} “{thesis.claim}”",
+        thesis.supplied and thesis.context and f" ({thesis.context})",
+        b.detail(quote.text != thesis.claim and f", from “{quote.text}”"),
+        b.muted(f" — {joined(', ', _source(thesis), quote.page and f'p. {quote.page}')}"),
+    ]
 
 
-def _rows(console: Console, rows: Iterable[tuple[str | Text, str | Text]]) -> None:
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(min_width=4, max_width=24, overflow="fold")
-    grid.add_column(overflow="fold")
-    for row in rows:
-        grid.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
-    if grid.row_count:
-        console.print(grid)
+def _citation(thesis: Thesis, row: SourceRow) -> str:
+    title = "" if row.title == thesis.source else (row.title or "").rstrip(".")
+    return joined(". ", _source(thesis), title, row.doi and f"doi:{row.doi}")
+
+
+def _source(thesis: Thesis) -> str:
+    """Its name, with its type and any year that the name doesn't hold."""
+    year = str(thesis.year) not in thesis.source and thesis.year
+    facts = joined(", ", (thesis.source_type or "").replace("_", " "), year)
+    return f"{thesis.source} ({facts})" if facts else thesis.source

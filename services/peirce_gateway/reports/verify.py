@@ -1,109 +1,161 @@
-"""The verdict in the terminal: the answer, then the evidence."""
+"""The report of verify: the answer, then the evidence. The web page shares its wording."""
 
-from collections.abc import Mapping
-
-from rich.console import Console
-from rich.text import Text
+from collections.abc import Iterator
 
 from peirce_contracts.documents import Quote
 from peirce_contracts.results.runs import SourceRow
-from peirce_contracts.results.verify import Evidence, VerifyResult
-from peirce_gateway.reports import verify_words as words
-from peirce_gateway.reports.plain import count, line
+from peirce_contracts.results.verify import Correction, Evidence, VerifyResult
+from peirce_gateway.reports import blocks as b
+from peirce_gateway.reports.sources import Sources, credit, name_of, sources_by_id
+from peirce_gateway.reports.text import count, joined
 
-INDENT = 12
-ROWS = 10
-CONTRADICTIONS = 3
-_STYLES = {"supported": "green", "refuted": "red", "contested": "yellow", "insufficient": "blue"}
-_HEADINGS = {"For": "bold green", "Against": "bold red"}
-
-
-def report(result: VerifyResult, console: Console) -> None:
-    verdict, sources = result.verdict, words.sources_by_id(result)
-    console.print(
-        Text.assemble(
-            (verdict.label.upper(), f"bold {_STYLES[verdict.label]}"),
-            "  ",
-            (line(result.hypothesis), "bold"),
-        )
-    )
-    console.print(f"{words.tally(result)} {verdict.flip.text}")
-    console.print(words.flow(result))
-    for section in words.sections(result):
-        heading = f"\n{section.title} ({len(section.rows):,})"
-        console.print(heading, style=_HEADINGS.get(section.title, "bold"))
-        _rows(section.rows, sources, console)
-    _contradictions(result, sources, console)
-    console.print(f"\n{words.CAVEAT}", style="dim")
-    if any(row.finding for row in result.evidence):
-        hint = f"peirce correct {result.run_id} ID --stance STANCE --reason TEXT"
-        console.print(f"To override a judgement: {hint}", style="dim", soft_wrap=True)
+CAVEAT = "This is a count of studies, not a meta-analysis: it weighs neither size nor quality."
+STUDIES_SHOWN = 10
+CONFLICTS_SHOWN = 3
+_COLOURS = {"supported": "green", "refuted": "red", "contested": "yellow", "insufficient": "blue"}
+_SIDES = {"For": "green", "Against": "red"}
+_COMPARATORS = {
+    "named": "against the named comparator",
+    "placebo": "against placebo",
+    "usual_care": "against usual care",
+    "no_treatment": "against no treatment",
+    "active": "against another treatment",
+}
+_FLOW = {
+    "counted": "counted",
+    "no_vote": "without a vote",
+    "screened_out": "screened out",
+    "duplicate": "duplicate",
+    "failed": "failed",
+    "pending": "not judged yet",
+}
 
 
-def _rows(rows: list[Evidence], sources: Mapping[str, SourceRow], console: Console) -> None:
+def report(result: VerifyResult) -> Iterator[b.Blocks]:
+    label, sources = result.verdict.label, sources_by_id(result)
+    yield b.Title(result.hypothesis, b.Span(label.capitalize(), "strong", _COLOURS[label]))
+    yield b.Paragraph(f"{votes(result)} {result.verdict.flip.text}")
+    yield b.Paragraph([flow(result), b.detail(" ", CAVEAT)])
+    for title, rows in groups(result).items():
+        heading = b.Span(f"{title} ({len(rows):,})", colour=_SIDES.get(title, ""))
+        yield b.Section(heading, _studies(rows, sources))
+    yield from _claims(result, sources)
+    command = f"peirce correct {result.run_id} ID --stance STANCE --reason TEXT"
+    judged = any(row.finding for row in result.evidence)
+    hint = judged and b.Hint(f"To override a judgement: {command}")
+    yield b.Section(None, [b.brief(b.Paragraph(b.muted(CAVEAT))), hint])
+
+
+def _studies(rows: list[Evidence], sources: Sources) -> Iterator[b.Blocks]:
     """What a person has overridden is always shown."""
-    shown = [row for place, row in enumerate(rows) if place < ROWS or row.correction]
-    for row in shown:
-        _titled(console, sources[row.source_id], wrap=row.counted)
-        if row.reason:
-            leaning = row.stance in ("supports", "refutes")
-            _say(console, Text(line(f"{row.stance}, but {row.reason}" if leaning else row.reason)))
-        if row.correction:
-            _say(console, Text(line(words.override(row.correction)), "magenta"))
-        if row.stance in ("supports", "refutes"):
-            _grounds(row, console)
-    if len(rows) > len(shown):
-        more = f"and {len(rows) - len(shown):,} more; -o evidence.csv lists every source."
-        _say(console, Text(more, "dim"))
+    shown = [place < STUDIES_SHOWN or bool(row.correction) for place, row in enumerate(rows)]
+    for row, is_shown in zip(rows, shown, strict=True):
+        source = sources[row.source_id]
+        entry = b.Entry(b.brief(source.id[:8]), name_of(source), _study(row, source))
+        yield b.detail(entry, unless=is_shown)
+    if hidden := shown.count(False):
+        yield b.Hint(f"… and {hidden:,} more; -o evidence.csv lists every source.")
 
 
-def _grounds(row: Evidence, console: Console) -> None:
-    if facts := words.facts(row):
-        _say(console, Text(" · ".join(facts), "dim"))
-    quotes = row.quotes[: 2 if row.counted else 1]
-    for quote in quotes:
-        _say(console, _quote(quote))
-    if row.counted and (effect := words.shown_effect(row, quotes)):
-        _say(console, Text("Effect: ") + _quote(effect))
+def _study(row: Evidence, source: SourceRow) -> Iterator[b.Blocks]:
+    leaning = row.stance in ("supports", "refutes")
+    known = " · ".join(facts(row))
+    described = joined(" · ", known, source.doi and f"doi:{source.doi}")
+    yield b.detail(b.Paragraph([b.Span(source.id, "code"), described and f" · {described}"]))
+    if row.reason:
+        before = [b.detail(f"No vote ({row.stance}): "), b.brief(leaning and f"{row.stance}, but ")]
+        yield b.Paragraph([before, row.reason])
+    if row.correction:
+        yield b.Paragraph(b.Span(override(row.correction), colour="magenta"))
+    if row.explanation:
+        yield b.detail(b.Paragraph(f"The model's explanation: {row.explanation}"))
+    if leaning:
+        yield b.brief(b.Paragraph(b.muted(known)))
+    shown = row.quotes[: 2 if row.counted else 1] if leaning else []
+    yield map(_quotation, shown), b.detail(map(_quotation, row.quotes[len(shown) :]))
+    if effect := unquoted_effect(row, shown):
+        words = b.Fact("Effect:", [f"“{effect.text}” ", b.muted(_place(effect))])
+        yield b.detail(words, unless=row.counted)
 
 
-def _contradictions(
-    result: VerifyResult, sources: Mapping[str, SourceRow], console: Console
-) -> None:
+def _claims(result: VerifyResult, sources: Sources) -> Iterator[b.Blocks]:
+    rows = [(c.text, sources[c.source_id].key, c.supports, c.refutes) for c in result.claims]
+    heads = ("Claim", "Source", "Other studies for", "Against")
+    yield b.detail(b.Section("Claims", b.Table(heads, rows)))
     claims = {claim.id: claim for claim in result.claims}
-    if result.contradictions:
-        console.print(f"\nClaims that conflict ({len(result.contradictions):,})", style="bold")
-    for found in result.contradictions[:CONTRADICTIONS]:
-        for claim in (claims[name] for name in found.claim_ids):
-            _titled(console, sources[claim.source_id], wrap=False)
-            _say(console, _quote(claim.quote))
-        edges = f"confidence {found.confidence:.2f} · edge {', '.join(found.edge_ids)}"
-        _say(console, Text(edges, "dim"))
-    if (more := len(result.contradictions) - CONTRADICTIONS) > 0:
-        _say(console, Text(f"and {count(more, 'more pair')}; -o report.md lists them.", "dim"))
-    corrected = [(edge.id, edge.correction) for edge in result.edges if edge.correction]
-    if corrected:
-        console.print(f"\nCorrected edges ({len(corrected):,})", style="bold")
-    for name, correction in corrected:
-        _say(console, Text(line(f"{words.override(correction)} (edge {name})"), "magenta"), "edge")
+    conflicts = []
+    for number, found in enumerate(result.contradictions, 1):
+        pair = (claims[id_] for id_ in found.claim_ids)
+        quotes = [_quotation(claim.quote, sources[claim.source_id]) for claim in pair]
+        link = f"Confidence {found.confidence:.2f}, edge {', '.join(found.edge_ids)}"
+        conflicts.append(b.Entry(f"{number}.", link, quotes))
+    title = f"Claims that conflict ({len(result.contradictions):,})"
+    yield b.Section(title, b.first(CONFLICTS_SHOWN, conflicts))
+    corrected = [
+        b.Item([b.Span(edge.id, "code"), ": ", b.Span(override(edge.correction), colour="magenta")])
+        for edge in result.edges
+        if edge.correction
+    ]
+    yield b.Section(f"Corrected edges ({len(corrected):,})", corrected)
 
 
-def _quote(quote: Quote) -> Text:
-    place = line(words.place(quote))
-    return Text.assemble(
-        (f"“{line(quote.text)}”", "italic"), (f" ({place})" if place else "", "dim")
+def _quotation(quote: Quote, source: SourceRow | None = None) -> b.Quotation:
+    return b.Quotation(quote.text, joined(" ", _place(quote), source and credit(source)))
+
+
+def _place(quote: Quote) -> str:
+    place = joined(", ", quote.section, quote.page and f"p. {quote.page}")
+    return place and f"({place})"
+
+
+def groups(result: VerifyResult) -> dict[str, list[Evidence]]:
+    """The studies under each heading. Those screened out and duplicates are only in the flow."""
+    found: dict[str, list[Evidence]] = {
+        title: [] for title in ("For", "Against", "Reviews, not counted", "No vote", "Failed")
+    }
+    for row in result.evidence:
+        if row.counted:
+            found["For" if row.stance == "supports" else "Against"].append(row)
+        elif row.outcome == "no_vote":
+            found["Reviews, not counted" if row.reason_code == "review" else "No vote"].append(row)
+        elif row.outcome == "failed":
+            found["Failed"].append(row)
+    return {title: rows for title, rows in found.items() if rows}
+
+
+def votes(result: VerifyResult) -> str:
+    verdict = result.verdict
+    if not verdict.supports + verdict.refutes:
+        return "No study has a vote."
+    sparse = " That is sparse evidence." if verdict.sparse else ""
+    return f"{count(verdict.supports, 'study')} for, {verdict.refutes:,} against.{sparse}"
+
+
+def flow(result: VerifyResult) -> str:
+    numbers = result.flow.model_dump()
+    parts = [f"{numbers[field]:,} {words}" for field, words in _FLOW.items() if numbers[field]]
+    return count(result.flow.found, "source") + (f": {', '.join(parts)}." if parts else ".")
+
+
+def facts(row: Evidence) -> list[str]:
+    """The design, the comparator and the judgement, as far as they are known."""
+    design = row.design if row.design != "other" else None
+    judged = row.finding and f"{row.finding.replace('_', ' ')}, confidence {row.confidence:.2f}"
+    parts = (design, _COMPARATORS.get(row.comparator or ""), judged and f"finding: {judged}")
+    return [part for part in parts if part]
+
+
+def unquoted_effect(row: Evidence, quotes: list[Quote]) -> Quote | None:
+    """The effect, unless one of these quotes holds it already."""
+    effect = row.effect
+    if effect is None or any(q.start <= effect.start and effect.end <= q.end for q in quotes):
+        return None
+    return effect
+
+
+def override(correction: Correction) -> str:
+    reason = f": {correction.reason}" if correction.reason else "."
+    return (
+        f"Corrected from {correction.was} to {correction.stance} by "
+        f"{correction.actor or 'someone'} on {correction.time[:10]}{reason}"
     )
-
-
-def _titled(console: Console, source: SourceRow, *, wrap: bool) -> None:
-    title = Text(line(words.name(source)))
-    if not wrap:
-        title.truncate(console.width - INDENT, overflow="ellipsis")
-    _say(console, title, source.id[: INDENT - 4])
-
-
-def _say(console: Console, text: Text, label: str = "") -> None:
-    for part in text.wrap(console, max(20, console.width - INDENT)):
-        part.rstrip()
-        console.print(Text.assemble((f"  {label}".ljust(INDENT), "cyan"), part), soft_wrap=True)
-        label = ""

@@ -10,10 +10,10 @@ from markupsafe import Markup
 
 from peirce import connect
 from peirce_contracts.results.runs import RunResult
+from peirce_gateway.reports.text import short
 from peirce_gateway.web.gathering import gather
 from peirce_gateway.web.views import frame
 from peirce_gateway.web.views.jobs import tabs_of
-from peirce_gateway.web.views.parts import short
 from peirce_gateway.web.views.scene import Scene
 
 SHEETS = ("base.css", "views.css", "charts.css")

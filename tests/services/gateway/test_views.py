@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from peirce_gateway.cli import main
 from peirce_gateway.mcp.server import create_server
-from peirce_gateway.reports import formats, plain, terminal
+from peirce_gateway.reports import formats, terminal
+from peirce_gateway.reports.result import report as blocks_of
 from peirce_gateway.web.gathering import gather
 from peirce_gateway.web.views.frame import frame
 from peirce_gateway.web.views.jobs import tabs_of
@@ -178,9 +179,9 @@ def test_no_view_runs_markup_or_overflows_a_phone_and_the_report_prints(world, j
 @each_job
 def test_markup_stays_text_in_the_terminal_in_markdown_and_in_mermaid(world, job, tmp_path):
     result = world[1][job]
-    console = plain.console()
+    console = terminal.new_console()
     console.file, console.width = io.StringIO(), 400
-    terminal.report(result, console)
+    terminal.show(blocks_of(result), console)
     assert "[red]x[/red]" in console.file.getvalue()
     formats.write(result, tmp_path / "report.md")
     text = (tmp_path / "report.md").read_text()

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from peirce_gateway.cli import main
-from peirce_gateway.reports import integration, integration_markdown
+from peirce_gateway.reports import integration, markdown, terminal
 from tests.system.integrate.cases import QUESTION, five, integrate, needs
 
 METRICS = """
@@ -62,10 +62,10 @@ async def test_a_users_text_stays_text_in_the_terminal_in_markdown_and_in_mermai
     result = await integrate(hypotheses, dependencies=[needs('end"]', "h2", bidirectional=True)])
 
     screen = io.StringIO()
-    integration.report(result, Console(file=screen, width=200))
+    terminal.show(integration.report(result), Console(file=screen, width=200))
     assert "[red]x" in screen.getvalue() and "\x1b" not in screen.getvalue()
 
-    text = integration_markdown.document(result)
+    text = markdown.document(integration.report(result))
     parser = MarkdownIt().enable("table")
     assert "<b>" not in parser.render(text) and "<a " not in parser.render(text)
     (graph,) = [token.content for token in parser.parse(text) if token.type == "fence"]

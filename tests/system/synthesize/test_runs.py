@@ -9,7 +9,8 @@ import pytest
 import peirce
 from peirce import Client, Upload, UsageError
 from peirce_gateway.cli import main
-from peirce_gateway.reports import synthesize_markdown
+from peirce_gateway.reports import markdown, tables
+from peirce_gateway.reports.synthesize import report as blocks_of
 from tests.fakes.claude import FakeClaude
 from tests.fakes.model_server import Status
 from tests.fakes.openai import FakeOpenAI
@@ -216,6 +217,6 @@ def test_no_input_is_a_usage_error(arguments, message, capsys):
 
 def test_markup_and_formulas_in_a_table_stay_text():
     result = synthesized([row("=cmd()", "<b>Salt</b> [melts](x) ice.", id="*1*", context="<i>")])
-    report = synthesize_markdown.document(result)
+    report = markdown.document(blocks_of(result))
     assert "<b>" not in report and "<i>" not in report and "[melts](x)" not in report
-    assert ",'=cmd()," in synthesize_markdown.thesis_table(result)
+    assert ",'=cmd()," in tables.thesis_table(result)

@@ -5,7 +5,8 @@ import networkx as nx
 import pytest
 
 from peirce_gateway.cli import main
-from peirce_gateway.reports import formats, plain, terminal
+from peirce_gateway.reports import formats, terminal
+from peirce_gateway.reports.result import report
 from tests.fakes.scripted import HYPOTHESIS, paper, papers, unrelated
 
 TITLE = "=SUM(A1) [bold]x[/bold] <script>alert(1)</script>"
@@ -26,7 +27,7 @@ def written(result, path):
 
 
 def test_the_terminal_gives_the_answer_first_and_then_the_quotes(result, capsys):
-    terminal.report(result, plain.console())
+    terminal.show(report(result))
     text = capsys.readouterr().out
     assert text.startswith(f"CONTESTED  {HYPOTHESIS}")
     for expected in ("1 study for, 1 against", "“Zorafen raised", "[bold]x[/bold]", "by reviewer"):

@@ -6,7 +6,8 @@ import htpy as h
 
 from peirce_contracts.documents import Document, Quote
 from peirce_contracts.results.runs import RunResult, SourceRow
-from peirce_gateway.web.views.parts import dotted, short
+from peirce_gateway.reports.text import short
+from peirce_gateway.web.views.parts import dotted
 from peirce_gateway.web.views.scene import Scene
 
 PAGE_CONTEXT = 110

@@ -1,6 +1,5 @@
 """Discover's hypotheses, and what it made of the question."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import htpy as h
@@ -8,7 +7,9 @@ import htpy as h
 from peirce_contracts.documents import Quote
 from peirce_contracts.ideas import Citation, Connection
 from peirce_contracts.results.discover import DiscoverResult, Hypothesis, Scores
-from peirce_gateway.reports.plain import count
+from peirce_gateway.reports.discover import CRITERIA, how_many
+from peirce_gateway.reports.sources import relied_on
+from peirce_gateway.reports.text import joined, tally
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.citing import passage, source_link
 from peirce_gateway.web.views.headline import Headline
@@ -16,18 +17,14 @@ from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, senten
 from peirce_gateway.web.views.scene import Scene
 from peirce_gateway.web.views.sources import Fate, Step
 
-CRITERIA = ("specificity", "connection_validity", "novelty", "feasibility", "grounding")
-
 
 def headline(result: DiscoverResult) -> Headline | None:
     if not result.hypotheses:
         return None
     leads = all(one.origin == "lead" for one in result.hypotheses)
-    total = len(result.hypotheses)
-    verdicts = Counter(one.verdict for one in result.hypotheses)
     return Headline(
-        count(total, "lead") if leads else count(total, "hypothesis", "hypotheses"),
-        ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items()) + ".",
+        how_many(result),
+        f"{tally(one.verdict for one in result.hypotheses)}.",
         note="A lead is a finding quoted from a source, set against a requirement by a template. "
         "No language model wrote or reviewed it."
         if leads
@@ -36,7 +33,7 @@ def headline(result: DiscoverResult) -> Headline | None:
 
 
 def flow(result: DiscoverResult) -> list[Step]:
-    cited = {citation.source_id for one in result.hypotheses for citation in one.citations}
+    cited = relied_on(result)
     return [
         Step("Shortlisted", len(cited.union(result.inspirations)), "less relevant"),
         Step("Cited", len(cited), "not cited"),
@@ -63,7 +60,7 @@ def hypotheses(scene: Scene[DiscoverResult]) -> h.Node:
 
 
 def _hypothesis(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Element:
-    domains = " → ".join(filter(None, (one.source_domain, one.target_domain)))
+    domains = joined(" → ", one.source_domain, one.target_domain)
     origin = {"lead": "a lead", "user": "your own", "model": None}[one.origin]
     test, prediction = one.experiment, one.components.prediction
     # A lead's statement ends with its quote, which follows in its passage anyway.

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import htpy as h
 
 from peirce_contracts.results.verify import Claim, Edge, Evidence, VerifyResult
-from peirce_gateway.reports import verify_words
+from peirce_gateway.reports.text import short
+from peirce_gateway.reports.verify import override
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.citing import label_of, passage, title_of
 from peirce_gateway.web.views.parts import badge, dotted, lines, sentence
@@ -104,7 +105,7 @@ def _opener(scene: Scene[VerifyResult], source_id: str, start: int, end: int) ->
 def _study(scene: Scene[VerifyResult], row: Evidence, middle: int, tone: str) -> h.Element:
     span = (row.quotes[0].start, row.quotes[0].end) if row.quotes else (0, 0)
     standing = row.stance if row.counted else f"no vote: {parts.words(row.reason_code or '')}"
-    name = h.text(".name", y=21)[parts.short(label_of(scene, row.source_id), 29)]
+    name = h.text(".name", y=21)[short(label_of(scene, row.source_id), 29)]
     caption = h.text(".caption", y=38)[standing + (", corrected" if row.correction else "")]
     return h.g(_opener(scene, row.source_id, *span), class_=["node", tone])[
         h.title[title_of(scene, row.source_id)], _box(STUDY_X, STUDY_WIDTH, middle, name, caption)
@@ -170,7 +171,7 @@ def _link(scene: Scene[VerifyResult], edge: Edge, claim: Claim) -> h.Element:
     judged = edge.confidence is not None and f"confidence {edge.confidence:.2f}"
     return h.article(".card.study", id=f"edge-{edge.id}")[
         h.h3[first, " ", badge(edge.relation, edge.relation), " ", second],
-        edge.correction and h.p(".note")[verify_words.override(edge.correction)],
+        edge.correction and h.p(".note")[override(edge.correction)],
         h.div(".pair")[
             passage(scene, edge.source_id, edge.quote, edge.relation, named=True),
             passage(scene, claim.source_id, claim.quote, named=True),
@@ -184,7 +185,7 @@ def _link(scene: Scene[VerifyResult], edge: Edge, claim: Claim) -> h.Element:
                 data_action="correct",
                 data_edge=edge.id,
                 data_stance=edge.relation,
-                data_title=f"What does {first} say of the claim “{parts.short(claim.text, 200)}”?",
+                data_title=f"What does {first} say of the claim “{short(claim.text, 200)}”?",
             )["Correct this link"],
         ],
     ]

@@ -5,7 +5,8 @@ import htpy as h
 from peirce_contracts.errors import NotFoundError
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports.changes import history
-from peirce_gateway.reports.terminal import provenance
+from peirce_gateway.reports.result import incomplete, provenance
+from peirce_gateway.reports.text import short
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.jobs import headline_of, tabs_of
 from peirce_gateway.web.views.parts import badge, dotted, sentence, words
@@ -29,7 +30,7 @@ def frame(scene: Scene[RunResult]) -> h.Element:
     ]
     return h.div(
         data_seq=scene.progress.seq if "at" in scene.query else scene.result.seq,
-        data_about=parts.short(about(scene), 80),
+        data_about=short(about(scene), 80),
         data_outcome=f"{found.title}. {found.text}" if found and "at" not in scene.query else "",
     )[
         heading(scene),
@@ -108,7 +109,7 @@ def notes(scene: Scene[RunResult]) -> h.Node:
             scene.live and h.a(href=scene.link(at=None))["Back to now"],
         ],
         result.error and h.p(".note.failed")[h.b["The run failed. "], result.error.message],
-        stopped and h.p(".note")[f"This run is {result.status}, so its result is incomplete."],
+        stopped and h.p(".note")[incomplete(result)],
         first
         and h.div(".note")[
             [h.p[warning] for warning in first],
@@ -121,7 +122,7 @@ def headline(scene: Scene[RunResult]) -> h.Node:
     found = headline_of(scene.result)
     settled = scene.result.status == "completed"
     change = dict(history(scene.result)).get("Changed", "") if settled else ""
-    return found.drawn(parts.short(change, 300)) if found else None
+    return found.drawn(short(change, 300)) if found else None
 
 
 def colophon(scene: Scene[RunResult]) -> h.Element:

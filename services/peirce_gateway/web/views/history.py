@@ -6,7 +6,8 @@ from datetime import datetime
 import htpy as h
 
 from peirce_contracts.results.runs import RunSummary
-from peirce_gateway.web.views.parts import badge, dotted, sentence, short
+from peirce_gateway.reports.text import short
+from peirce_gateway.web.views.parts import badge, dotted, sentence
 
 
 def history(runs: Sequence[RunSummary], limit: int) -> h.Element:

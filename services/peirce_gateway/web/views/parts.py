@@ -21,11 +21,6 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def short(text: str, width: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
-
-
 def lines(text: str, width: int, most: int) -> list[str]:
     """SVG does not wrap text."""
     return textwrap.wrap(text, width, max_lines=most, placeholder="…")

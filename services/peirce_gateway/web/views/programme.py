@@ -4,16 +4,15 @@ from collections.abc import Mapping
 
 import htpy as h
 
-from peirce_contracts.results.discover import DiscoverResult
 from peirce_contracts.results.integration import IntegrateResult, QueryCoverage, Theory
-from peirce_gateway.reports.plain import count
+from peirce_gateway.reports.integration import Integrated
+from peirce_gateway.reports.text import count
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.dependencies import dependency_graph
 from peirce_gateway.web.views.headline import Headline
 from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, words
 from peirce_gateway.web.views.scene import Scene
 
-Programme = DiscoverResult | IntegrateResult
 MATRIX_COLUMNS = 16
 SIGNS = {"full": "●", "partial": "◐", "tangential": "○", "none": "·"}
 
@@ -24,13 +23,13 @@ def headline(result: IntegrateResult) -> Headline | None:
     coverage = result.integration.query_coverage
     covered = coverage and coverage.coverage_map and f"{coverage.overall_coverage_score:.0%}"
     return Headline(
-        count(len(result.integration.integrated_theories), "theory", "theories"),
-        f"From {count(len(result.hypotheses), 'hypothesis', 'hypotheses')}."
+        count(len(result.integration.integrated_theories), "theory"),
+        f"From {count(len(result.hypotheses), 'hypothesis')}."
         + (f" They cover {covered} of the question." if covered else ""),
     )
 
 
-def programme(scene: Scene[Programme]) -> h.Node:
+def programme(scene: Scene[Integrated]) -> h.Node:
     found = scene.result.integration
     if found is None:
         return parts.section("Theories", parts.empty(scene, "Integration did not run."))
@@ -51,7 +50,7 @@ def programme(scene: Scene[Programme]) -> h.Node:
     ]
 
 
-def _theory(scene: Scene[Programme], theory: Theory, names: Mapping[str, h.Node]) -> h.Element:
+def _theory(scene: Scene[Integrated], theory: Theory, names: Mapping[str, h.Node]) -> h.Element:
     clusters = scene.result.integration.clusters if scene.result.integration else []
     cluster = next((one for one in clusters if one.id == theory.cluster_id), None)
     roles = {summary.hypothesis_id: summary.role for summary in theory.component_summaries}
@@ -85,7 +84,7 @@ def _theory(scene: Scene[Programme], theory: Theory, names: Mapping[str, h.Node]
 
 
 def _coverage(
-    scene: Scene[Programme],
+    scene: Scene[Integrated],
     coverage: QueryCoverage,
     titles: Mapping[str, str],
     numbers: Mapping[str, int],

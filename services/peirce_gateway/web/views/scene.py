@@ -10,7 +10,8 @@ from peirce_contracts.documents import Document
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.results.audit import Explanation
 from peirce_contracts.results.progress import RunProgress
-from peirce_contracts.results.runs import RunResult, SourceRow
+from peirce_contracts.results.runs import RunResult
+from peirce_gateway.reports.sources import Sources, sources_by_id
 
 R_co = TypeVar("R_co", bound=RunResult, covariant=True)
 
@@ -41,9 +42,8 @@ class Scene(Generic[R_co]):
         return self.live and not self.in_the_past
 
     @cached_property
-    def rows(self) -> Mapping[str, SourceRow]:
-        """A duplicate may share its original's id, and the original comes first."""
-        return {row.id: row for row in reversed(self.result.sources)}
+    def rows(self) -> Sources:
+        return sources_by_id(self.result)
 
     def link(self, view: str | None = None, **changes: str | int | None) -> str:
         """To another view at the same moment, or to this one with some of its query changed."""

@@ -1,12 +1,12 @@
 """What became of every source: the flow from found to counted, and a row for each."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import htpy as h
 
 from peirce_contracts.results.runs import RunResult, SourceRow
+from peirce_gateway.reports.text import tally
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.citing import byline, source_link
 from peirce_gateway.web.views.scene import Scene
@@ -107,9 +107,8 @@ def _filter(scene: Scene[RunResult], matches: int) -> h.Element:
 
 
 def _flow(rows: Sequence[SourceRow], steps: Sequence[Step]) -> h.Element:
-    statuses = Counter(row.status for row in rows)
-    unread = ", ".join(f"{n:,} {status}" for status, n in statuses.items() if status != "read")
-    lines = [("Found", len(rows), ""), ("Read", statuses["read"], unread)]
+    unread = [row.status for row in rows if row.status != "read"]
+    lines = [("Found", len(rows), ""), ("Read", len(rows) - len(unread), tally(unread))]
     for step in steps:
         lost = lines[-1][1] - step.left
         lines.append((step.label, step.left, f"{lost:,} {step.lost}" if lost > 0 else ""))

@@ -13,7 +13,8 @@ from peirce_contracts.results.synthesize import (
     Thesis,
     Validation,
 )
-from peirce_gateway.reports.plain import count
+from peirce_gateway.reports.synthesize import material
+from peirce_gateway.reports.text import count, short, tally
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.citing import passage, source_link
 from peirce_gateway.web.views.headline import Headline
@@ -28,19 +29,16 @@ LISTED_UNCOVERED = 25
 def headline(result: SynthesizeResult) -> Headline | None:
     if not result.principles and result.status != "completed":
         return None
-    theses = count(len(result.theses), "thesis", "theses")
-    sources = count(len({thesis.source_id for thesis in result.theses}), "source")
     left = len(result.validation.uncovered)
-    kinds = Counter(principle.type for principle in result.principles)
     check = "Every thesis is accounted for." if result.validation.valid else "Not valid."
     return Headline(
         count(len(result.principles), "principle"),
-        f"From {theses} in {sources}, with {count(len(result.tensions), 'tension')}. "
+        f"From {material(result)}, with {count(len(result.tensions), 'tension')}. "
         + (f"Not valid: {left:,} uncovered." if left else check)
         if result.theses
         else "No source says anything on this topic.",
         "accent" if result.validation.valid else "caution",
-        ", ".join(f"{number} {kind}" for kind, number in kinds.items()),
+        tally(principle.type for principle in result.principles),
     )
 
 
@@ -58,7 +56,7 @@ def fates(scene: Scene[SynthesizeResult]) -> dict[str, Fate]:
     found = {one.source_id: Fate("no thesis", "quiet", one.reason) for one in result.silent}
     for source_id, number in Counter(thesis.source_id for thesis in result.theses).items():
         behind = [one.id for one in result.principles if source_id in one.sources]
-        reason = count(number, "thesis", "theses") + (f", in {', '.join(behind)}" if behind else "")
+        reason = count(number, "thesis") + (f", in {', '.join(behind)}" if behind else "")
         found[source_id] = (
             Fate("used", "supports", reason) if behind else Fate("read", "quiet", reason)
         )
@@ -107,7 +105,7 @@ def _principle(
         ),
         parts.more(
             scene,
-            f"{count(len(own), 'thesis', 'theses')} from {count(len(principle.sources), 'source')}",
+            f"{count(len(own), 'thesis')} from {count(len(principle.sources), 'source')}",
             [_thesis(scene, thesis) for thesis in shown],
             len(own) > len(shown) and h.p(".muted.small")["The report has the rest."],
         ),
@@ -117,7 +115,7 @@ def _principle(
 def _thesis(scene: Scene[SynthesizeResult], thesis: Thesis) -> h.Element:
     about = dotted(
         thesis.id,
-        source_link(scene, thesis.source_id, parts.short(thesis.source, 70)),
+        source_link(scene, thesis.source_id, short(thesis.source, 70)),
         thesis.source_type and words(thesis.source_type),
         thesis.year and str(thesis.year),
         thesis.context,

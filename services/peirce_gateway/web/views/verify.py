@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import htpy as h
 
 from peirce_contracts.results.verify import Evidence, Verdict, VerifyResult
-from peirce_gateway.reports import verify_words
+from peirce_gateway.reports import verify as wording
+from peirce_gateway.reports.text import short
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.citing import byline, passage, source_link, title_of
 from peirce_gateway.web.views.headline import Headline
@@ -24,9 +25,9 @@ def headline(result: VerifyResult) -> Headline:
     flip = verdict.flip.text if verdict.supports + verdict.refutes and not running else ""
     return Headline(
         "Counting…" if running else sentence(verdict.label),
-        f"{verify_words.tally(result)} {flip}".strip(),
+        f"{wording.votes(result)} {flip}".strip(),
         "quiet" if running else verdict.label,
-        verify_words.CAVEAT,
+        wording.CAVEAT,
         _tally(verdict),
     )
 
@@ -72,7 +73,7 @@ def fates(scene: Scene[VerifyResult]) -> dict[str, Fate]:
 
 
 def studies(scene: Scene[VerifyResult]) -> h.Node:
-    groups = {section.title: section.rows for section in verify_words.sections(scene.result)}
+    groups = wording.groups(scene.result)
     sides = [
         h.div(class_=tone)[_group(scene, title, groups.pop(title, []), f"No study {tone} it.")]
         for title, tone in (("For", "supports"), ("Against", "refutes"))
@@ -81,7 +82,7 @@ def studies(scene: Scene[VerifyResult]) -> h.Node:
         h.div(".pair.sides", id="sides")[sides],
         [_group(scene, title, rows, "", kind="cards") for title, rows in groups.items()],
         h.p(".muted.small.accounting", id="accounting")[
-            verify_words.flow(scene.result),
+            wording.flow(scene.result),
             scene.live and [" ", h.a(href=scene.link("sources"))["See every source"]],
         ],
     ]
@@ -98,7 +99,7 @@ def _group(
 def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
     source_id = row.source_id
     tone = row.stance if row.counted and not row.correction else ""
-    effect = verify_words.shown_effect(row, row.quotes)
+    effect = wording.unquoted_effect(row, row.quotes)
     quotes = [*row.quotes, effect] if effect else row.quotes
     passages = [passage(scene, source_id, quote, tone) for quote in quotes]
     return h.article(".card.study", id=f"study-{source_id}")[
@@ -108,7 +109,7 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
             row.stance in ("supports", "refutes") and [badge(row.stance, row.stance), " "],
             sentence(row.reason),
         ],
-        row.correction and h.p(".note")[verify_words.override(row.correction)],
+        row.correction and h.p(".note")[wording.override(row.correction)],
         passages[:1],
         row.explanation and h.p(".muted.small")[row.explanation],
         passages[1:] and parts.more(scene, "More from this source", passages[1:]),
@@ -117,7 +118,7 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
 
 
 def _facts(row: Evidence) -> list[str]:
-    return [fact.removeprefix("finding: ") for fact in verify_words.facts(row)]
+    return [fact.removeprefix("finding: ") for fact in wording.facts(row)]
 
 
 def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
@@ -131,5 +132,5 @@ def _corrector(scene: Scene[VerifyResult], row: Evidence) -> h.Node:
         data_source=row.source_id,
         data_stance=row.stance,
         data_title=title,
-        aria_label=f"Correct the stance of {parts.short(title, 60)}",
+        aria_label=f"Correct the stance of {short(title, 60)}",
     )["Correct stance"]
