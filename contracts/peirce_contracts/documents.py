@@ -1,8 +1,9 @@
 """A source as it is stored: its record, its text, and the passages of that text."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from peirce_contracts.model import Model
 
@@ -21,6 +22,7 @@ Role = Literal[
     "boilerplate",
 ]
 Standing = Literal["unchecked", "clear", "corrected", "retracted"]
+NoticeKind = Literal["retraction", "correction", "concern"]
 
 
 class Fragment(Model):
@@ -55,7 +57,7 @@ class Quote(Model):
 class Notice(Model):
     """What a retraction or correction notice says about another paper."""
 
-    kind: Literal["retraction", "correction", "concern"]
+    kind: NoticeKind
     doi: str | None = None
     pmid: str | None = None
 
@@ -107,3 +109,21 @@ class Document(Model):
             page=page or (home.page if home else None),
             section=home.section if home else None,
         )
+
+
+def gravest(standings: Iterable[Standing]) -> Standing:
+    return max(standings, key=get_args(Standing).index, default="unchecked")
+
+
+def merged(copies: Sequence[Document]) -> Document:
+    """One document from several copies: the first's text and id, and what any of them knows."""
+    first = copies[0]
+    if len(copies) == 1:
+        return first
+    # A database's record knows the title and authors better than a PDF's layout does.
+    trusted = sorted(copies, key=lambda document: bool(document.pages))
+    fields = ("title", "doi", "pmid", "arxiv_id", "year", "authors", "venue", "url", "source_type")
+    known = {name: next(filter(None, (getattr(d, name) for d in trusted)), None) for name in fields}
+    for name in ("publication_types", "registrations", "notices"):
+        known[name] = tuple(dict.fromkeys(item for d in copies for item in getattr(d, name)))
+    return first.model_copy(update={k: v for k, v in known.items() if v} | {"read_as": first.id})

@@ -65,6 +65,11 @@ class Job:
         return self.rows[-1].stage
 
     @property
+    def concluding(self) -> set[str]:
+        """The stages that turn judgements into the conclusion."""
+        return {self.ends_with, *(row.stage for row in self.rows if row.owner == "verdict")}
+
+    @property
     def takes_sources(self) -> bool:
         return "search" in self.stages
 
@@ -93,6 +98,7 @@ JOBS = {
             *_GATHERING,
             Row("screen", "analyst", ("library",)),
             Row("judge", "challenger", ("screen",), needs=("judge",)),
+            Row("tally", "verdict", ("screen",)),
             Row("claims", "analyst", ("judge",)),
             Row("neighbours", "analyst", ("claims",)),
             Row("edges", "challenger", ("neighbours",), needs=("judge",)),

@@ -13,7 +13,7 @@ from peirce_contracts.results.runs import RunResult, SourceRow
 from peirce_runtime.state import State
 from peirce_views.library import library
 from peirce_views.verify.claims import claims_and_edges
-from peirce_views.verify.evidence import corrections
+from peirce_views.verify.judgements import corrections
 
 
 class Correct(Core):

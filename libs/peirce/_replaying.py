@@ -12,6 +12,7 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import IntegrityError, NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import DIGEST_PREFIX, SOURCE_STREAM, NoticePosted, SourceErased
+from peirce_contracts.jobs import job_named
 from peirce_contracts.results.audit import BundleInfo, Difference, ReplayReport
 from peirce_runtime.installed import installed_services
 from peirce_runtime.log.bundle import Bundle, write_bundle
@@ -19,6 +20,7 @@ from peirce_runtime.log.folding import PAGE
 from peirce_runtime.log.replay import check_chain, check_files, decide_again
 from peirce_runtime.log.signing import parse_signer, signing_key
 from peirce_runtime.notices import retractions, standing_papers
+from peirce_runtime.service import Task
 from peirce_runtime.state import State
 from peirce_runtime.stores.protocol import Commit, ConflictError, Content, Reader
 from peirce_views.conclusions import conclusion
@@ -156,11 +158,13 @@ async def _replay(log: Reader, run: str, head: str | None) -> ReplayReport:
     except IntegrityError as error:
         return _broken(run, error)
     state = found.state
+    skipped = {task.kind for key in found.unchecked if (task := Task.from_key(key))}
+    checked = skipped.isdisjoint(job_named(state.job).concluding) and (found.decided or not skipped)
     return ReplayReport(
         run_id=run,
         job=state.job,
         intact=True,
-        reproduced=not found.differences,
+        reproduced=bool(checked) and not found.differences,
         erased=found.erased,
         unchecked=found.unchecked,
         differences=found.differences,

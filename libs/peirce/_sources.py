@@ -15,8 +15,9 @@ from peirce_contracts.jobs import job_named
 from peirce_contracts.results.runs import RunResult, SourceList
 from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_runtime.stores.files import StoreContext, file_content
-from peirce_sources.catalogue import Entry, Finding, catalogue
+from peirce_sources.catalogue import Entry, Status, catalogue, records
 from peirce_sources.contents import FileContents
+from peirce_sources.identity import identify
 from peirce_sources.requests import ReadFile, reply_of
 from peirce_sources.search.queries import parse
 
@@ -57,7 +58,8 @@ class Gathering(Core):
 
         found = await asyncio.gather(*(read(n, file) for n, file in enumerate(files, 1)))
         entries, told = await self._with_notices([entry for own in found for entry in own])
-        return SourceList(sources=(await asyncio.to_thread(catalogue, entries, told)).rows)
+        listed = asyncio.to_thread(lambda: catalogue(entries, identify(*records(entries)), told))
+        return SourceList(sources=(await listed).rows)
 
     async def queue_searches(
         self,
@@ -103,7 +105,7 @@ class Gathering(Core):
             await context.cache({key: (reply.model_dump_json().encode(), reply.sources)})
         return contents
 
-    async def _with_notices(self, entries: list[Entry]) -> tuple[list[Entry], dict[str, Finding]]:
+    async def _with_notices(self, entries: list[Entry]) -> tuple[list[Entry], dict[str, Status]]:
         """What people have retracted or erased is so here too."""
         stream = await self._system.journal.state(SOURCE_STREAM)
         erased: set[str] = set()
@@ -114,7 +116,7 @@ class Gathering(Core):
             else:
                 reason = notice.content.reason if notice.content else "retracted"
                 reasons |= dict.fromkeys(filter(None, (*notice.source_ids, notice.doi_tag)), reason)
-        told: dict[str, Finding] = {}
+        told: dict[str, Status] = {}
         for entry in entries if reasons else ():
             doi = entry.document.doi if entry.document else None
             if why := reasons.get(entry.id) or reasons.get(doi_tag(doi) if doi else None):

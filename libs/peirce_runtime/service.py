@@ -161,7 +161,8 @@ class Service:
         """The service with the task's stage under this rule, or None if it no longer has that."""
         stage = self.by_name.get(task.subject if task.kind == FINISH else task.kind)
         if stage and rule is not None and rule in stage.earlier_rules:
-            return replace(self, stages=[replace(stage, decide=stage.earlier_rules[rule])])
+            earlier = replace(stage, decide=stage.earlier_rules[rule], when=lambda state: True)
+            return replace(self, stages=[earlier])
         return self if stage and stage.rule == rule else None
 
     def due(self, state: State) -> Iterator[Task]:

@@ -6,7 +6,15 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from peirce_contracts.documents import Document, Fragment, Notice, Role, SourceType, Standing
+from peirce_contracts.documents import (
+    Document,
+    Fragment,
+    Notice,
+    Role,
+    SourceType,
+    Standing,
+    gravest,
+)
 from peirce_sources.abstracts import abstract_parts
 from peirce_sources.cleaning import clean, without_markup
 from peirce_sources.identifiers import (
@@ -16,7 +24,7 @@ from peirce_sources.identifiers import (
     find_registrations,
     find_year,
 )
-from peirce_sources.retractions import gravest, own_standing
+from peirce_sources.retractions import own_standing
 from peirce_sources.roles import is_abstract, is_brief, role_of
 from peirce_text.sentences import Span, sentence_spans
 

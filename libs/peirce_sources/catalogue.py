@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from peirce_contracts.documents import Document, Standing
+from peirce_contracts.documents import Document, NoticeKind, Standing, gravest, merged
+from peirce_contracts.events.sources import SourcesIdentified
 from peirce_contracts.results.runs import SourceRow, SourceStatus
 from peirce_sources import limits
-from peirce_sources.identifiers import find_doi
-from peirce_sources.identity import TELLING_TITLE, Paper, identify, letters, merged
-from peirce_sources.retractions import NoticeKind, gravest, notice_kind
 
-Finding = tuple[Standing, str | None]
+Status = tuple[Standing, str | None]
+"""A paper's standing, and the reason for it."""
 
 _EFFECT: dict[NoticeKind, Standing] = {
     "retraction": "retracted",
@@ -45,44 +44,69 @@ class Catalogue:
     rows: list[SourceRow] = field(default_factory=list)
     papers: dict[str, Document] = field(default_factory=dict)
     copies: dict[str, Sequence[str]] = field(default_factory=dict)
-    studies: dict[str, str] = field(default_factory=dict)
-    standings: dict[str, Finding] = field(default_factory=dict)
+    standings: dict[str, Status] = field(default_factory=dict)
 
 
-def catalogue(entries: Sequence[Entry], told: Mapping[str, Finding]) -> Catalogue:
-    """`entries` are in the order given. `told` is what people and registries say, by source id."""
-    entries = list(_within_limit(entries))
+def records(entries: Sequence[Entry]) -> tuple[dict[str, Document], dict[str, list[str]]]:
+    """Each source's document, and the paths of the files that hold nothing but its full text."""
     sizes = Counter(entry.origin for entry in entries)
-    papers: dict[str, Paper] = {}
-    findings: dict[str, list[Finding]] = {key: [finding] for key, finding in told.items()}
-    for entry in entries:
+    documents: dict[str, Document] = {}
+    paths: dict[str, list[str]] = {}
+    for entry in _within_limit(entries):
         if document := entry.document:
-            paper = papers.setdefault(entry.id, Paper(document))
             if entry.path and sizes[entry.origin] == 1 and document.extent == "full":
-                paper.paths = [*paper.paths, entry.path]
+                paths.setdefault(entry.id, []).append(entry.path)
             # Two records with one id have the same text, but may know different things.
-            if paper.document is not document:
-                paper.document = merged([paper.document, document])
-            if document.standing in ("retracted", "corrected"):
-                said = f"its record says that it was {document.standing}"
-                findings.setdefault(entry.id, []).append((document.standing, said))
-    identity = identify(papers)
-    found = Catalogue(studies=identity.studies)
-    for copies in identity.copies:
-        found.papers[copies[0]] = merged([papers[key].document for key in copies])
-        found.copies.update(dict.fromkeys(copies, copies))
-    for key, finding in _noticed(found.papers, papers):
-        findings.setdefault(key, []).append(finding)
+            earlier = documents.get(entry.id)
+            documents[entry.id] = merged([earlier, document]) if earlier else document
+    return documents, paths
+
+
+def catalogue(
+    entries: Sequence[Entry], identified: SourcesIdentified, told: Mapping[str, Status]
+) -> Catalogue:
+    """`entries` are in the order given. `told` is what people and registries say, by source id.
+
+    `identified` may name sources that have been erased since. Those are passed over.
+    """
+    documents, entries = records(entries)[0], list(_within_limit(entries))
+    groups = ([key for key in ids if key in documents] for ids in identified.copies)
+    copies = {key: ids for ids in groups for key in ids}
+    found = Catalogue()
+    for key in documents:
+        ids = found.copies[key] = copies.get(key, [key])
+        if key == ids[0]:
+            found.papers[key] = merged([documents[copy] for copy in ids])
+    said = _said(entries, identified, told, found.papers)
     for key in found.papers:
-        own = [finding for copy in found.copies[key] for finding in findings.get(copy, ())]
+        own = [status for copy in found.copies[key] for status in said.get(copy, ())]
         standing = gravest(standing for standing, _ in own)
         reasons = (why for kind, why in own if why and kind in (standing, "unchecked"))
         found.standings[key] = standing, next(reasons, None)
     listed: set[str] = set()
     for entry in entries:
-        found.rows.append(_row(entry, found, identity.reasons, entry.id in listed))
+        found.rows.append(_row(entry, found, identified, entry.id in listed))
         listed.add(entry.id)
     return found
+
+
+def _said(
+    entries: Sequence[Entry],
+    identified: SourcesIdentified,
+    told: Mapping[str, Status],
+    papers: Mapping[str, Document],
+) -> dict[str, list[Status]]:
+    """All that is said of each source: by people and registries, its own record, and notices."""
+    said = {key: [status] for key, status in told.items()}
+    for entry in entries:
+        if entry.document and (standing := entry.document.standing) in ("retracted", "corrected"):
+            why = f"its record says that it was {standing}"
+            said.setdefault(entry.id, []).append((standing, why))
+    for one in identified.noticed:
+        if notice := papers.get(one.notice_id):
+            why = f"{notice.key} is {_NOTICE[one.kind]} about it"
+            said.setdefault(one.source_id, []).append((_EFFECT[one.kind], why))
+    return said
 
 
 def _within_limit(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -98,36 +122,9 @@ def _within_limit(entries: Sequence[Entry]) -> Iterator[Entry]:
             yield from own
 
 
-def _noticed(
-    documents: Mapping[str, Document], papers: Mapping[str, Paper]
-) -> Iterator[tuple[str, Finding]]:
-    """The papers that notices among the sources are about, by identifier or else by title."""
-    kinds = {key: kind for key, document in documents.items() if (kind := notice_kind(document))}
-    if not kinds:
-        return
-    index: dict[str | None, list[str]] = {}
-    for key, document in documents.items():
-        if key not in kinds:
-            for name in filter(
-                None, (document.doi, document.pmid, papers[key].title[:TELLING_TITLE])
-            ):
-                index.setdefault(name, []).append(key)
-    for key, kind in kinds.items():
-        notice, title = documents[key], letters(documents[key].title)
-        named = [(n.kind, name) for n in notice.notices for name in (n.doi, n.pmid) if name]
-        named += [(kind, doi) for doi in [find_doi(notice.title)] if doi and not named]
-        targets = [(what, paper) for what, name in named for paper in index.get(name, ())]
-        for start in range(len(title) - TELLING_TITLE + 1):
-            for paper in index.get(title[start : start + TELLING_TITLE], ()):
-                whole = len(papers[paper].title) > 0.4 * len(title)
-                unnamed = not (named and papers[paper].identifiers)
-                if unnamed and whole and title.startswith(papers[paper].title, start):
-                    targets.append((kind, paper))
-        for what, paper in targets:
-            yield paper, (_EFFECT[what], f"{notice.key} is {_NOTICE[what]} about it")
-
-
-def _row(entry: Entry, found: Catalogue, reasons: Mapping[str, str], repeated: bool) -> SourceRow:
+def _row(
+    entry: Entry, found: Catalogue, identified: SourcesIdentified, repeated: bool
+) -> SourceRow:
     if entry.document is None:
         unread: SourceStatus = "failed" if entry.error else "erased"
         return SourceRow(
@@ -140,10 +137,10 @@ def _row(entry: Entry, found: Catalogue, reasons: Mapping[str, str], repeated: b
     shown = paper
     if repeated or kept != entry.id:
         status, shown = "duplicate", entry.document
-        same = "the same text" if repeated else reasons[entry.id]
+        same = "the same text" if repeated else identified.reasons[entry.id]
         notes: list[str | None] = [f"merged into {paper.key}: {same}"]
     else:
-        kind = notice_kind(paper)
+        kind = identified.notices.get(kept)
         notes = [why, _NOTICE[kind] if kind else None, *paper.warnings]
     return SourceRow(
         id=entry.id,

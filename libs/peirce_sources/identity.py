@@ -1,4 +1,8 @@
-"""Which documents are the same paper, and which papers report the same study."""
+"""Which documents are one paper, which papers report one study, and what notices are about.
+
+The analyst records the answer in each run, so these rules can improve and old runs stay as they
+were. Raise the rule of its `library` stage with any change.
+"""
 
 import re
 import unicodedata
@@ -9,8 +13,10 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import unquote
 
-from peirce_contracts.documents import Document
-from peirce_sources.retractions import notice_in_title
+from peirce_contracts.documents import Document, NoticeKind, merged
+from peirce_contracts.events.sources import Noticed, SourcesIdentified
+from peirce_sources.identifiers import find_doi
+from peirce_sources.retractions import notice_in_title, notice_kind
 
 TITLE_OVERLAP = 0.6
 # Shorter titles, such as "Editorial", name many papers.
@@ -84,17 +90,11 @@ class _Groups:
         return list(found.values())
 
 
-@dataclass(frozen=True)
-class Identity:
-    """`copies` has each paper's ids, the fullest first. `studies` maps any id to its study."""
-
-    copies: list[list[str]]
-    reasons: dict[str, str]
-    studies: dict[str, str]
-
-
-def identify(papers: Mapping[str, Paper]) -> Identity:
-    """`papers` are by source id, in the order given, which breaks ties."""
+def identify(
+    documents: Mapping[str, Document], paths: Mapping[str, Sequence[str]]
+) -> SourcesIdentified:
+    """`documents` are by source id, in the order given, which breaks ties."""
+    papers = {key: Paper(document, paths.get(key, ())) for key, document in documents.items()}
     groups = _Groups(papers)
     by_identifier = _index((key, one) for key, p in papers.items() for one in p.identifiers)
     for (name, _), keys in by_identifier.items():
@@ -123,10 +123,16 @@ def identify(papers: Mapping[str, Paper]) -> Identity:
         for file in files:
             if not groups.conflict(record, file):
                 groups.join(record, file)  # A supplement reports its paper's study.
-    studies = {
-        key: name for members in groups.members() for name in [min(members)] for key in members
-    }
-    return Identity(copies, reasons, studies)
+    studies = [sorted(members) for members in groups.members()]
+    distinct = {ids[0]: merged([documents[key] for key in ids]) for ids in copies}
+    notices = {key: kind for key, one in distinct.items() if (kind := notice_kind(one))}
+    return SourcesIdentified(
+        copies=tuple(tuple(ids) for ids in copies if len(ids) > 1),
+        reasons=reasons,
+        studies={key: ids[0] for ids in studies for key in ids[1:]},
+        notices=notices,
+        noticed=tuple(_noticed(distinct, notices, papers)),
+    )
 
 
 def titles_agree(one: Paper, other: Paper) -> bool:
@@ -228,15 +234,29 @@ def _fullest_first(members: list[str], papers: Mapping[str, Paper]) -> list[str]
     return [first, *(key for key in members if key != first)]
 
 
-def merged(copies: Sequence[Document]) -> Document:
-    """The first one's text and id, with what the others know about the paper."""
-    first = copies[0]
-    if len(copies) == 1:
-        return first
-    # A database's record knows the title and authors better than a PDF's layout does.
-    trusted = sorted(copies, key=lambda document: bool(document.pages))
-    fields = ("title", "doi", "pmid", "arxiv_id", "year", "authors", "venue", "url", "source_type")
-    known = {name: next(filter(None, (getattr(d, name) for d in trusted)), None) for name in fields}
-    for name in ("publication_types", "registrations", "notices"):
-        known[name] = tuple(dict.fromkeys(item for d in copies for item in getattr(d, name)))
-    return first.model_copy(update={k: v for k, v in known.items() if v} | {"read_as": first.id})
+def _noticed(
+    documents: Mapping[str, Document], kinds: Mapping[str, NoticeKind], papers: Mapping[str, Paper]
+) -> Iterator[Noticed]:
+    """The papers that notices among the sources are about, by identifier or else by title."""
+    if not kinds:
+        return
+    index: dict[str | None, list[str]] = {}
+    for key, document in documents.items():
+        if key not in kinds:
+            for name in filter(
+                None, (document.doi, document.pmid, papers[key].title[:TELLING_TITLE])
+            ):
+                index.setdefault(name, []).append(key)
+    for key, kind in kinds.items():
+        notice, title = documents[key], letters(documents[key].title)
+        named = [(n.kind, name) for n in notice.notices for name in (n.doi, n.pmid) if name]
+        named += [(kind, doi) for doi in [find_doi(notice.title)] if doi and not named]
+        targets = [(what, paper) for what, name in named for paper in index.get(name, ())]
+        for start in range(len(title) - TELLING_TITLE + 1):
+            for paper in index.get(title[start : start + TELLING_TITLE], ()):
+                whole = len(papers[paper].title) > 0.4 * len(title)
+                unnamed = not (named and papers[paper].identifiers)
+                if unnamed and whole and title.startswith(papers[paper].title, start):
+                    targets.append((kind, paper))
+        for what, paper in targets:
+            yield Noticed(source_id=paper, notice_id=key, kind=what)

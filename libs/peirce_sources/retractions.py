@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal
 
-from peirce_contracts.documents import Document, Standing
-
-NoticeKind = Literal["retraction", "correction", "concern"]
+from peirce_contracts.documents import Document, NoticeKind, Standing
 
 _RETRACTED_TITLE = re.compile(
     r"^\W*(?:retracted|withdrawn)(?: article| paper| chapter)?\s*(?:[:\]]|[–—-]\s)"
@@ -37,11 +34,6 @@ _NOTICE_TYPES: dict[str, NoticeKind] = {
     "published erratum": "correction",
     "expression of concern": "concern",
 }
-_ORDER: tuple[Standing, ...] = ("unchecked", "clear", "corrected", "retracted")
-
-
-def gravest(standings: Iterable[Standing]) -> Standing:
-    return max(standings, key=_ORDER.index, default="unchecked")
 
 
 def own_standing(title: str, publication_types: Iterable[str]) -> Standing:

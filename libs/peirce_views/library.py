@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from peirce_contracts.documents import Document
+from peirce_contracts.documents import Document, NoticeKind
 from peirce_contracts.events.audit import SourceErased, SourceRetracted
 from peirce_contracts.events.search import SearchPlanned, StandingsChecked
-from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead
+from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead, SourcesIdentified
 from peirce_contracts.results.runs import SourceRow
 from peirce_contracts.settings.base import RunSettings
 from peirce_runtime.state import State, derived
-from peirce_sources.catalogue import Entry, Finding, catalogue
+from peirce_sources.catalogue import Entry, Status, catalogue, records
+from peirce_views.format1 import identity as format1
 
 EXCLUDED = "left out by the setting `exclude`"
 NAMED_FLAWS = 5
@@ -18,12 +19,16 @@ NAMED_FLAWS = 5
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`seq` is the event that read it. Sources that report one piece of work share a `study`."""
+    """`seq` is the event that read it. Sources that report one piece of work share a `study`.
+
+    `notice` is set for a retraction or correction of another paper.
+    """
 
     id: str
     document: Document
     seq: int
     study: str
+    notice: NoticeKind | None = None
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,19 @@ class Library:
     copies: Mapping[str, Sequence[str]]
 
 
-@derived(SourceRead, SourceFailed, SourceRetracted, SourceErased, StandingsChecked)
+@derived(
+    SourcesIdentified, SourceRead, SourceFailed, SourceRetracted, SourceErased, StandingsChecked
+)
 def library(state: State) -> Library:
-    found = catalogue(_entries(state), _told(state))
+    given = entries(state)
+    same = identified(state) or format1.identify(*records(given))
+    found = catalogue(given, same, _told(state))
     known: dict[str, Source] = {}
     for fact in sorted(state.all(SourceRead), key=lambda f: (f.event.origin, f.event.index)):
         key, document = fact.event.source_id, fact.event.content
         if document and key in found.copies and key not in known:
-            known[key] = Source(key, found.papers.get(key, document), fact.seq, found.studies[key])
+            paper, study = found.papers.get(key, document), same.studies.get(key, key)
+            known[key] = Source(key, paper, fact.seq, study, same.notices.get(key))
     distinct = {key: source for key, source in known.items() if key in found.papers}
     excluded = {found.copies[key][0] for key in _exclusions(state) if key in found.copies}
     usable = {
@@ -64,6 +74,12 @@ def library(state: State) -> Library:
         for row in found.rows
     ]
     return Library(rows, usable, known, distinct, found.copies)
+
+
+def identified(state: State) -> SourcesIdentified | None:
+    """What the analyst decided, unless sources have been read since or the log is of format 1."""
+    decided, read = state.last(SourcesIdentified), state.last(SourceRead)
+    return decided.event if decided and read and decided.seq > read.seq else None
 
 
 def copies(state: State, source_id: str) -> set[str]:
@@ -87,29 +103,30 @@ def _exclusions(state: State) -> list[str]:
     return list(filter(None, state.settings(RunSettings).exclude.split(",")))
 
 
-def _entries(state: State) -> list[Entry]:
-    entries: dict[tuple[int, int], Entry] = {}
+def entries(state: State) -> list[Entry]:
+    """Every record that was read, failed or has been erased, in the order given."""
+    found: dict[tuple[int, int], Entry] = {}
     erased = state.latest(SourceErased)
     for read in (fact.event for fact in state.all(SourceRead)):
         key, document = read.source_id, read.content
-        entries[read.origin, read.index] = (
+        found[read.origin, read.index] = (
             Entry(read.origin, key, key)
             if document is None or key in erased
             else Entry(read.origin, key, document.key, _path(state, read.origin), document)
         )
     for failed in (fact.event for fact in state.all(SourceFailed)):
-        entries[failed.origin, failed.index] = Entry(
+        found[failed.origin, failed.index] = Entry(
             failed.origin,
             f"failed-{failed.origin}-{failed.index}",
             failed.content.key if failed.content else "",
             _path(state, failed.origin),
             error=failed.content.reason if failed.content else "it could not be read",
         )
-    return [entries[place] for place in sorted(entries)]
+    return [found[place] for place in sorted(found)]
 
 
-def _told(state: State) -> dict[str, Finding]:
-    told: dict[str, Finding] = {}
+def _told(state: State) -> dict[str, Status]:
+    told: dict[str, Status] = {}
     for check in state.all(StandingsChecked):
         for key, standing in check.event.standings.items():
             changed = standing in ("retracted", "corrected")

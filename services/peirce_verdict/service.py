@@ -6,6 +6,7 @@ from peirce_verdict.stages import counting, ranking, synthesis
 service = Service(
     "verdict",
     [
+        counting.TALLY,
         counting.VERDICT,
         ranking.SCORE,
         ranking.RANK,

@@ -99,3 +99,12 @@ async def test_a_golden_sqlite_store_opens_whole(home):
             assert_holds((await client.show(then["run_id"])).model_dump(mode="json"), then)
             report = await client.replay(then["run_id"], head=then["head"])
             assert_replayed(report, f"format-1-{then['job']}")
+
+
+@pytest.mark.parametrize("name", ["format-1-verify", "format-1-discover"])
+async def test_a_golden_log_shows_what_it_showed_at_each_moment_that_its_votes_changed(name):
+    async with embedded(perform=no_call) as system:
+        client = Client(system)
+        run = (await client.import_bundle(io.BytesIO(unpacked(f"{name}.jsonl.gz")))).run_id
+        for seq, then in json.loads(unpacked(f"{name}.moments.json.gz")):
+            assert_holds((await client.show(run, at=seq)).model_dump(mode="json"), then, seq)

@@ -2,9 +2,10 @@
 
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Note
+from peirce_contracts.events.verify import Votes
 from peirce_contracts.ideas import Analysis, Connection, Critique, Draft, Origin, Outcome
 from peirce_contracts.model import Model
-from peirce_contracts.readings import Reading
+from peirce_contracts.readings import Reading, Stance
 
 
 class _Derived(Event):
@@ -173,12 +174,13 @@ class PriorWorkFound(_AboutHypothesis):
 
 
 class EvidenceWeighed(_Derived):
-    """One source, read against one hypothesis as verify would read it."""
+    """One source, read against one hypothesis as verify would. Format 1 has no `stance`."""
 
     type = "peirce.evidence.weighed"
 
     hypothesis_id: str
     source_id: str
+    stance: Stance | None = None
     dropped: int = 0
     content: Reading | None = None
 
@@ -195,11 +197,16 @@ class HypothesisChallenged(_AboutHypothesis):
 
 
 class HypothesisScored(_AboutHypothesis):
+    """`reason` explains the verdict, and `grounding` that score. Format 1 recorded neither."""
+
     type = "peirce.hypothesis.scored"
 
     scores: dict[str, int | None]
     composite: float | None
     verdict: Outcome
+    votes: Votes | None = None
+    reason: str | None = None
+    grounding: str | None = None
 
 
 class HypothesesRanked(Event):

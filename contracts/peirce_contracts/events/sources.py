@@ -1,6 +1,8 @@
 """Files given to a run, and the sources read from them."""
 
-from peirce_contracts.documents import Document
+from pydantic import Field
+
+from peirce_contracts.documents import Document, NoticeKind
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import doi_tag
 from peirce_contracts.model import Model
@@ -55,3 +57,27 @@ class SourceFailed(Event):
     origin: int
     index: int
     content: Unreadable | None = None
+
+
+class Noticed(Model):
+    """The source `notice_id` retracts, corrects or questions the source `source_id`."""
+
+    source_id: str
+    notice_id: str
+    kind: NoticeKind
+
+
+class SourcesIdentified(Event):
+    """Which of the sources read so far are one paper or one study, and which are notices.
+
+    `copies` lists each paper that has several records, the fullest first, and `reasons` says why
+    each was merged. `studies` names a source's study, where that is not the source's own id.
+    """
+
+    type = "peirce.sources.identified"
+
+    copies: tuple[tuple[str, ...], ...] = ()
+    reasons: dict[str, str] = Field(default_factory=dict)
+    studies: dict[str, str] = Field(default_factory=dict)
+    notices: dict[str, NoticeKind] = Field(default_factory=dict)
+    noticed: tuple[Noticed, ...] = ()

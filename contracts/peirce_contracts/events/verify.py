@@ -112,10 +112,42 @@ class EdgeJudged(Event):
         return self.edge_id
 
 
-class VerdictReached(Event):
-    """`supporting` and `refuting` name the source that cast each study's vote."""
+class Vote(Model):
+    """How one source was counted. With no `reason` it casts its study's vote."""
 
-    type = "peirce.verdict.reached"
+    stance: Stance
+    design: Design
+    reason: str | None = None
+
+
+class Votes(Model):
+    """Each judged source's vote, with the words for each reason that is given.
+
+    Reasons are open to new values, so a reader can show a rule that it has never heard of.
+    """
+
+    of: dict[str, Vote] = Field(default_factory=dict)
+    reasons: dict[str, str] = Field(default_factory=dict)
+
+    def cast(self, side: Stance) -> tuple[str, ...]:
+        """The sources that vote for this side."""
+        return tuple(s for s, v in self.of.items() if v.reason is None and v.stance == side)
+
+
+class Flip(Model):
+    """The fewest studies that must vote otherwise to alter the label, and what it would be."""
+
+    votes: int
+    label: Label
+    text: str
+
+
+class Count(Event):
+    """The votes, and the verdict that they give. `basis` states the rule.
+
+    `supporting` and `refuting` name the source that cast each study's vote. Format 1 recorded no
+    `votes`, `flip` or `basis`.
+    """
 
     label: Label
     supports: int
@@ -123,6 +155,21 @@ class VerdictReached(Event):
     sparse: bool
     supporting: tuple[str, ...] = ()
     refuting: tuple[str, ...] = ()
+    votes: Votes | None = None
+    flip: Flip | None = None
+    basis: str | None = None
+
+
+class VotesCounted(Count):
+    """The count so far, while sources are still being judged or compared."""
+
+    type = "peirce.votes.counted"
+
+
+class VerdictReached(Count):
+    """The final count for every input so far."""
+
+    type = "peirce.verdict.reached"
 
 
 class StanceCorrected(Event):

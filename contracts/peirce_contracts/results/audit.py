@@ -39,6 +39,7 @@ class Difference(Model):
 class ReplayReport(Model):
     """`intact`: the chain holds. `reproduced`: deciding again gave the same events.
 
+    A run is not `reproduced` while a stage that draws its conclusion is unchecked.
     `erased` lists tasks that an erasure has left undecidable, and `unchecked` those whose rule or
     service this version doesn't have. `versions` lists what answered each kind of request.
     """

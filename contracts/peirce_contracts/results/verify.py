@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from peirce_contracts.documents import Quote
-from peirce_contracts.events.verify import GivenStance, Label
+from peirce_contracts.events.verify import Flip, GivenStance, Label
 from peirce_contracts.model import Model
 from peirce_contracts.readings import Comparator, Design, Finding, Stance
 from peirce_contracts.results.runs import RunResult
@@ -34,22 +34,15 @@ NoVote = Literal[
 Relation = Literal["origin", "supports", "refutes", "neutral", "unjudged"]
 
 
-class Flip(Model):
-    """The fewest studies that must vote otherwise to alter the label, and what it would be."""
-
-    votes: int
-    label: Label
-    text: str
-
-
 class Verdict(Model):
-    """A count of studies, not a meta-analysis."""
+    """A count of studies, not a meta-analysis. It is `provisional` while more may come."""
 
     label: Label
     supports: int
     refutes: int
     sparse: bool
     flip: Flip
+    provisional: bool = False
 
 
 class Correction(Model):
@@ -68,7 +61,7 @@ class Evidence(Model):
 
     `stance` is `unjudged` wherever there is no judgement: `outcome` tells a failure from a source
     that was screened out. After a correction `stance` is the person's, while `finding` and
-    `confidence` remain the engine's.
+    `confidence` remain the engine's. A reason that is newer than this version has no code.
     """
 
     source_id: str

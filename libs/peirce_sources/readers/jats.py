@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from peirce_contracts.documents import Document, Notice, Role, Standing
+from peirce_contracts.documents import Document, Notice, NoticeKind, Role, Standing, gravest
 from peirce_sources.building import Block, build_document
 from peirce_sources.contents import Record
 from peirce_sources.identifiers import find_doi, find_pmid, find_year
 from peirce_sources.readers.grids import markup_table_text
-from peirce_sources.retractions import NoticeKind, gravest
 from peirce_sources.roles import is_abstract, role_of
 from peirce_sources.safe_xml import Element, parse_xml, text_of
 

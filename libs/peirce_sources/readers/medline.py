@@ -6,11 +6,10 @@ from typing import Any
 
 from Bio import Medline
 
-from peirce_contracts.documents import Notice, Standing
+from peirce_contracts.documents import Notice, NoticeKind, Standing
 from peirce_sources.building import build_document
 from peirce_sources.contents import Record
 from peirce_sources.identifiers import find_doi
-from peirce_sources.retractions import NoticeKind
 
 _TAG = re.compile(r"(?=[A-Za-z ]{4}[-–] |[A-Z]{2,4} *-(?: |$)|PMID-)([A-Za-z]{2,4}) *[-–] ?(.*)")
 _NOTICE_OF: dict[str, NoticeKind] = {"ROF": "retraction", "EFR": "correction", "ECF": "concern"}

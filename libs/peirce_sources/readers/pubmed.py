@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from peirce_contracts.documents import Document, Notice, Standing
+from peirce_contracts.documents import Document, Notice, NoticeKind, Standing, gravest
 from peirce_sources.building import build_document
 from peirce_sources.contents import Record
 from peirce_sources.identifiers import find_doi, find_pmid
-from peirce_sources.retractions import NoticeKind, gravest
 from peirce_sources.safe_xml import Element, parse_xml, text_of
 
 _NOTICE_OF: dict[str, NoticeKind] = {

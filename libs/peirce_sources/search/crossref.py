@@ -4,8 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from peirce_contracts.documents import Standing
-from peirce_sources.retractions import gravest
+from peirce_contracts.documents import Standing, gravest
 from peirce_sources.search.session import Endpoint, SearchError, Session, contact, json_with
 
 ENDPOINT = Endpoint("crossref", "Crossref", "https://api.crossref.org", (0.2, 0.2))

@@ -5,12 +5,10 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from typing import Any
 
-from peirce_contracts.documents import Document, Notice, Standing
+from peirce_contracts.documents import Document, Notice, NoticeKind, Standing, gravest, merged
 from peirce_sources.building import build_document
 from peirce_sources.identifiers import find_pmid
-from peirce_sources.identity import merged
 from peirce_sources.readers.jats import article_document
-from peirce_sources.retractions import NoticeKind, gravest
 from peirce_sources.safe_xml import parse_xml
 from peirce_sources.search.engine import Page, Wanted
 from peirce_sources.search.queries import render

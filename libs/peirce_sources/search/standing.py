@@ -3,8 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from peirce_contracts.documents import Standing
-from peirce_sources.retractions import gravest
+from peirce_contracts.documents import Standing, gravest
 from peirce_sources.search import crossref, openalex
 from peirce_sources.search.results import Standings
 from peirce_sources.search.session import Endpoint, SearchError, open_session

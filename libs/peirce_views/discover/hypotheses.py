@@ -19,7 +19,7 @@ from peirce_contracts.events.discover import (
     Plan,
     PriorWorkFound,
 )
-from peirce_contracts.ideas import Draft, Origin
+from peirce_contracts.ideas import Draft, Mark, Origin
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State, derived
 from peirce_views.discover.inquiry import papers
@@ -73,6 +73,11 @@ class Trial:
     @property
     def challenged(self) -> HypothesisChallenged | None:
         return self.challenge.event if self.challenge else None
+
+    @property
+    def marks(self) -> Sequence[Mark]:
+        """The challenger's marks, which are all but grounding."""
+        return self.challenged.content.marks if self.challenged and self.challenged.content else ()
 
     @property
     def scored(self) -> HypothesisScored | None:

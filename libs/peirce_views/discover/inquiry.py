@@ -18,7 +18,6 @@ from peirce_contracts.ideas import Analysis, Connection, ConnectionType, Require
 from peirce_contracts.settings.base import RunSettings
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State, derived
-from peirce_sources.retractions import notice_kind
 from peirce_views.discover.steps import Step, step
 from peirce_views.library import Source, library
 
@@ -80,7 +79,7 @@ def _shelves(state: State) -> list[Papers]:
     found = library(state)
     checks = {fact.seq for fact in state.all(SearchPlanned) if fact.event.hypothesis_id}
     given = {f.event.source_id for f in state.all(SourceRead) if f.event.origin not in checks}
-    every = [source for source in found.usable.values() if not notice_kind(source.document)]
+    every = [source for source in found.usable.values() if not source.notice]
     first = [source for source in every if not given.isdisjoint(found.copies[source.id])]
     return [Papers(some, max((s.seq for s in some), default=0)) for some in (every, first)]
 

@@ -14,14 +14,14 @@ from peirce_contracts.results.integration import Candidate, IntegrationInput, Re
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State
 from peirce_views.discover import inquiry
+from peirce_views.discover.evidence import citations, evidence
 from peirce_views.discover.hypotheses import Trial
-from peirce_views.discover.standings import citations, evidence, marks, standings
+from peirce_views.discover.standings import scored, standings, votes
 from peirce_views.discover.steps import cause
 from peirce_views.discover.warnings import discover_warnings, dropped
 from peirce_views.integrate.result import integration, integration_warnings
 from peirce_views.library import library
 from peirce_views.runs import run_fields
-from peirce_views.scoring import outcome
 
 
 def discover_result(state: State) -> DiscoverResult:
@@ -72,7 +72,8 @@ def _candidate(state: State, trial: Trial) -> Candidate:
 
 def _hypothesis(state: State, rank: int, trial: Trial, lineage: Sequence[Trial]) -> Hypothesis:
     written, draft, plan = trial.written, trial.written.draft, trial.written.plan
-    cited, critique = citations(state, trial), trial.challenged and trial.challenged.content
+    cast = votes(state, trial)
+    cited, critique = citations(trial, cast), trial.challenged and trial.challenged.content
     return Hypothesis(
         **{name: value for name, value in draft if name not in ("citations", "changes")},
         id=written.id,
@@ -85,7 +86,7 @@ def _hypothesis(state: State, rank: int, trial: Trial, lineage: Sequence[Trial])
         reason=_reason(state, trial),
         citations=list(cited),
         objections=list(critique.objections) if critique else [],
-        evidence=evidence(state, trial),
+        evidence=evidence(trial, cast),
         prior_work=[
             PriorWork(
                 source_id=near.source_id,
@@ -101,14 +102,15 @@ def _hypothesis(state: State, rank: int, trial: Trial, lineage: Sequence[Trial])
 
 
 def _scores(state: State, trial: Trial) -> Scores:
-    if trial.scored is None:
+    if (found := scored(state, trial)) is None:
         return Scores()
+    explanations: dict[str, str | None] = {m.criterion: m.explanation for m in trial.marks}
     return Scores.model_validate(
         {
-            **trial.scored.scores,
-            "composite": trial.scored.composite,
+            **found.scores,
+            "composite": found.composite,
             "novelty_checked": bool(trial.challenged and trial.challenged.novelty_checked),
-            "explanations": {mark.criterion: mark.explanation for mark in marks(state, trial)},
+            "explanations": explanations | {"grounding": found.grounding},
         }
     )
 
@@ -120,9 +122,8 @@ def _verdict(trial: Trial) -> Outcome:
 def _reason(state: State, trial: Trial) -> str:
     if trial.challenge and trial.challenge.failed:
         return f"Its challenge failed: {cause(trial.challenge.failed)}."
-    if trial.scored is None:
-        return "It has not been scored yet."
-    return outcome(trial.scored.scores, state.settings(DiscoverSettings))[1]
+    found = scored(state, trial)
+    return found.reason or "" if found else "It has not been scored yet."
 
 
 def _version(trial: Trial) -> Version:

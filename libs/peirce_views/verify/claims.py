@@ -16,7 +16,7 @@ from peirce_contracts.results.verify import Claim, Contradiction, Edge, Passage
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.state import State, derived
 from peirce_views.library import Source, library
-from peirce_views.verify.evidence import correction, judgements
+from peirce_views.verify.judgements import correction, judgements
 
 
 @dataclass(frozen=True, slots=True)

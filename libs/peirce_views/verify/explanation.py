@@ -4,14 +4,13 @@ from peirce_contracts.events.verify import SourceJudged, VerdictReached
 from peirce_contracts.results.audit import Step
 from peirce_contracts.results.verify import Correction, Evidence, VerifyResult
 from peirce_views.provenance import Trail, group
+from peirce_views.verify.counts import latest_count
 
 
 def steps(trail: Trail, result: VerifyResult) -> list[Step]:
     verdict = result.verdict
-    votes = verdict.supports + verdict.refutes
-    share = f"{verdict.supports}/{votes} = {verdict.supports / votes:.2f}" if votes else "undefined"
     rule = trail.rule(
-        f"one vote for each study; the supporting share is {share}",
+        latest_count(trail.state).basis or "none has been applied yet",
         "supported_at",
         "refuted_at",
         "min_confidence",

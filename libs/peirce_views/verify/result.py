@@ -6,22 +6,24 @@ from peirce_contracts.events.verify import (
     ClaimsExtracted,
     NeighboursChosen,
     SourcesScreened,
-    VerdictReached,
+    Votes,
 )
 from peirce_contracts.results.verify import Edge, Evidence, Verdict, VerifyResult
-from peirce_contracts.settings.verify import JudgeSettings, VerdictSettings
+from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.state import State
 from peirce_views.library import library
 from peirce_views.runs import run_fields
-from peirce_views.verdict import verdict
 from peirce_views.verify.claims import claims_and_edges, contradictions, passage
-from peirce_views.verify.evidence import evidence, flow, judgements
+from peirce_views.verify.counts import final, latest_count
+from peirce_views.verify.evidence import evidence, flow
+from peirce_views.verify.judgements import judgements
 
 NAMED = 5
 
 
 def verify_result(state: State) -> VerifyResult:
-    found, rows = library(state), evidence(state)
+    count = latest_count(state)
+    found, rows = library(state), evidence(state, count.votes or Votes())
     claims, edges = claims_and_edges(state)
     quoted = [(row.source_id, quote) for row in rows for quote in row.quotes]
     quoted += [(row.source_id, row.effect) for row in rows if row.effect]
@@ -30,7 +32,7 @@ def verify_result(state: State) -> VerifyResult:
     return VerifyResult(
         **run_fields(state, list(_warnings(state, rows, edges))),
         hypothesis=state.brief.hypothesis or "",
-        verdict=_verdict(state, rows),
+        verdict=Verdict(**dict(count), provisional=final(state) is None),
         flow=flow(len(found.rows), rows),
         evidence=rows,
         claims=claims,
@@ -39,17 +41,6 @@ def verify_result(state: State) -> VerifyResult:
         fragments=list(fragments.values()),
         invented_quotes=_invented_quotes(state),
     )
-
-
-def _verdict(state: State, rows: Sequence[Evidence]) -> Verdict:
-    """The one in the log, which no later rule or erasure alters. Until then, the count so far."""
-    rules, reached = state.settings(VerdictSettings), state.last(VerdictReached)
-    if reached and reached.seq > state.revision:
-        event = reached.event
-        recorded = {"label": event.label, "sparse": event.sparse}
-        return verdict(event.supports, event.refutes, rules).model_copy(update=recorded)
-    votes = [row.stance for row in rows if row.counted]
-    return verdict(votes.count("supports"), votes.count("refutes"), rules)
 
 
 def _extractions(state: State) -> list[ClaimsExtracted]:

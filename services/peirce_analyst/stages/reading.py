@@ -9,9 +9,11 @@ from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead,
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_sources.catalogue import records
 from peirce_sources.contents import FileContents
+from peirce_sources.identity import identify
 from peirce_sources.requests import ReadFile
-from peirce_views.library import library
+from peirce_views.library import entries, identified, library
 
 
 def files(state: State) -> Iterable[tuple[str, int]]:
@@ -44,6 +46,15 @@ def _failed(task: Task, index: int, key: str, reason: str) -> SourceFailed:
     return SourceFailed(origin=task.since, index=index, content=Unreadable(key=key, reason=reason))
 
 
+def identify_sources(state: State, task: Task, reply: Reply) -> Sequence[Event]:
+    """Records which sources are one paper or one study, if that is new."""
+    documents, paths = records(entries(state))
+    if not documents:
+        return require_a_source(state, task, reply)
+    found = identify(documents, paths)
+    return [] if found == identified(state) else [found]
+
+
 def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     rows = library(state).rows
     if not rows or state.all(RunCompleted) or any(row.status != "failed" for row in rows):
@@ -55,5 +66,7 @@ def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 READ = Stage(name="read", due=files, request=read_file, decide=record_sources)
 LIBRARY = Stage(
     name="library",
-    decide=require_a_source,
+    decide=identify_sources,
+    rule=2,
+    earlier_rules={1: require_a_source},
 )

@@ -18,7 +18,6 @@ from peirce_runtime.requests import Request
 from peirce_runtime.state import State
 from peirce_text.excerpts import Excerpt, excerpt
 from peirce_text.quotes import locate
-from peirce_views.votes import stance_of
 
 Certainty = Literal["high", "medium", "low"]
 CONFIDENCE: Mapping[Certainty, float] = {"high": 0.9, "medium": 0.7, "low": 0.4}
@@ -45,6 +44,15 @@ class StanceReply(BaseModel):
 
 
 STANCE_PROMPT = Prompt("peirce_challenger", "stance", StanceReply, max_tokens=3000)
+
+
+def stance_of(reading: Reading) -> Stance:
+    """Doing as well as another active treatment says nothing of whether there is an effect."""
+    if reading.finding == "no_difference" and reading.comparator != "active":
+        return "supports" if reading.denies_effect else "refutes"
+    if reading.finding == "as_stated":
+        return "supports"
+    return "refutes" if reading.finding == "opposite" else "neutral"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from peirce_challenger.judge.requests import Readings, ReadPremises
-from peirce_challenger.rules.stance import CONFIDENCE, Certainty
+from peirce_challenger.rules.stance import CONFIDENCE, Certainty, stance_of
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import EdgeJudged, NeighboursChosen, SourceJudged
@@ -19,7 +19,6 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State, derived
 from peirce_views.verify.claims import Extracted, edge_id, extracted, short_id
-from peirce_views.votes import stance_of
 
 Answers = dict[str, tuple[Stance, float | None]]
 """The stance and confidence of each neighbour, as S1, S2 and so on."""

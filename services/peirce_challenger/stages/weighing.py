@@ -38,6 +38,7 @@ def record_evidence(state: State, task: Task, reply: Reply) -> Sequence[Event]:
             hypothesis_id=written.id,
             source_id=document.id,
             source_ids=sources,
+            stance=judgement.stance,
             dropped=judgement.invented_quotes,
             content=judgement.reading,
         )

@@ -9,8 +9,10 @@ from peirce_contracts.results.runs import SourceRow
 from peirce_sources import limits
 from peirce_sources.building import Block, build_document
 from peirce_sources.catalogue import Entry, catalogue
+from peirce_sources.catalogue import records as gathered
 from peirce_sources.citations import bibtex, ris
 from peirce_sources.cleaning import clean
+from peirce_sources.identity import identify
 from tests.libs.sources.samples import document, records
 
 TITLE = "Green tea lowers blood pressure in older adults"
@@ -27,7 +29,11 @@ def full(key, **fields):
 
 def listed(*documents, told=None):
     entries = [Entry(n, d.id, d.key, f"library/{d.key}", d) for n, d in enumerate(documents)]
-    return catalogue(entries, told or {})
+    return catalogued(entries, told)
+
+
+def catalogued(entries, told=None):
+    return catalogue(entries, identify(*gathered(entries)), told or {})
 
 
 def statuses(*documents):
@@ -82,9 +88,8 @@ def test_a_file_name_that_two_records_use_joins_neither():
 
 def test_papers_of_one_trial_are_one_study():
     one, other = (paper(key, title=key, registrations=["NCT00000001"]) for key in "ab")
-    studies = listed(one, other, paper("c")).studies
-    assert studies[one.id] == studies[other.id]
-    assert len(set(studies.values())) == 2
+    first, second = sorted((one.id, other.id))
+    assert identify({d.id: d for d in (one, other, paper("c"))}, {}).studies == {second: first}
 
 
 @given(st.permutations(range(4)))
@@ -142,7 +147,7 @@ def test_a_real_notice_retracts_the_paper_that_it_names(shared):
 def test_a_file_that_takes_a_run_past_its_limit_is_refused_whole(monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORDS", 2)
     entries = [Entry(min(n, 1), d.id, d.key, "f", d) for n, d in enumerate(map(paper, "abc"))]
-    assert [row.status for row in catalogue(entries, {}).rows] == ["read", "failed"]
+    assert [row.status for row in catalogued(entries).rows] == ["read", "failed"]
 
 
 @pytest.mark.parametrize("write", [ris, bibtex])

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from peirce_contracts.events.verify import Vote, Votes
 from peirce_contracts.settings.verify import VerdictSettings
-from peirce_views.verdict import flip, label, verdict
+from peirce_verdict.rules.label import flip, label, verdict
 
 RULES = VerdictSettings()
 counts = st.integers(0, 30)
@@ -25,7 +26,10 @@ counts = st.integers(0, 30)
     ],
 )
 def test_the_verdict_follows_the_share_of_votes(supports, refutes, expected, sparse, flips, to):
-    found = verdict(supports, refutes, RULES)
+    stances = ["supports"] * supports + ["refutes"] * refutes
+    cast = {str(n): Vote(stance=stance, design="trial") for n, stance in enumerate(stances)}
+    silent = Vote(stance="supports", design="review", reason="review")
+    found = verdict(Votes(of=cast | {"review": silent}), RULES)
     assert (found.label, found.sparse) == (expected, sparse)
     assert (found.flip.votes, found.flip.label) == (flips, to)
 

@@ -4,38 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peirce_contracts.readings import Design, Reading, Stance
-from peirce_contracts.results.verify import NoVote
-from peirce_views.verify.evidence import REASONS
-from peirce_views.votes import Ballot, count, objection, stance_of
+from peirce_contracts.readings import Design, Stance
+from peirce_verdict.rules.votes import REASONS, count, design_of, objection
+from peirce_views.ballots import Ballot
 
 
 def ballot(name="a", stance="supports", confidence=0.9, study=None, **fields):
     return Ballot(
         source_id=name, study=study or name, stance=stance, confidence=confidence, **fields
     )
-
-
-@pytest.mark.parametrize(
-    ("finding", "comparator", "denies", "stance"),
-    [
-        ("as_stated", "placebo", False, "supports"),
-        ("as_stated", "active", False, "supports"),
-        ("opposite", "placebo", False, "refutes"),
-        ("opposite", "placebo", True, "refutes"),
-        ("none", "placebo", True, "neutral"),
-        ("no_difference", "active", False, "neutral"),
-        ("no_difference", "active", True, "neutral"),
-        *(
-            ("no_difference", comparator, denies, "supports" if denies else "refutes")
-            for comparator in ("named", "placebo", "usual_care", "no_treatment", "unstated")
-            for denies in (False, True)
-        ),
-    ],
-)
-def test_a_finding_gives_a_stance(finding, comparator, denies, stance):
-    reading = Reading(finding=finding, confidence=0.9, comparator=comparator, denies_effect=denies)
-    assert stance_of(reading) == stance
 
 
 @pytest.mark.parametrize(
@@ -47,8 +24,13 @@ def test_a_finding_gives_a_stance(finding, comparator, denies, stance):
         ({"design": "protocol"}, "protocol", None),
         ({"two_sided": True}, "two_sided", None),
         ({"quoted": False}, "unquoted", None),
-        ({"design": "notice"}, "notice", "notice"),
-        ({"stance": "neutral", "matched_active": True}, "active_comparator", "neutral"),
+        ({"notice": True}, "notice", "notice"),
+        ({"withdrawn": "retracted"}, "retracted", "retracted"),
+        (
+            {"stance": "neutral", "finding": "no_difference", "comparator": "active"},
+            "active_comparator",
+            "neutral",
+        ),
     ],
 )
 def test_each_missing_vote_has_its_reason(fields, reason, once_corrected):
@@ -56,8 +38,17 @@ def test_each_missing_vote_has_its_reason(fields, reason, once_corrected):
     assert objection(ballot(**fields, corrected=True), 0.5) == once_corrected
 
 
-def test_every_reason_has_its_words():
-    assert set(REASONS) == set(get_args(NoVote))
+@pytest.mark.parametrize(
+    ("judged", "recorded", "design"),
+    [
+        ("trial", "review", "review"),
+        ("protocol", "review", "protocol"),
+        ("review", "primary", "other"),
+        ("review", None, "review"),
+    ],
+)
+def test_what_a_record_says_of_itself_comes_before_the_judge(judged, recorded, design):
+    assert design_of(ballot(design=judged, source_type=recorded)) == design
 
 
 def test_one_trial_in_two_papers_votes_once_through_the_surer():
@@ -106,3 +97,4 @@ def test_no_study_votes_twice_and_order_is_irrelevant(cast, random):
     assert len(voting) == len(set(voting))
     assert count(random.sample(cast, len(cast)), 0.5) == reasons
     assert len(reasons) == len(cast)
+    assert set(reasons.values()) <= {None, *REASONS}

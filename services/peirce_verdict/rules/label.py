@@ -1,8 +1,24 @@
 """The verdict from the votes, and how near it is to another."""
 
-from peirce_contracts.events.verify import Label
-from peirce_contracts.results.verify import Flip, Verdict
+from peirce_contracts.events.verify import Count, Flip, Label, Votes
 from peirce_contracts.settings.verify import VerdictSettings
+
+
+def verdict(votes: Votes, rules: VerdictSettings) -> Count:
+    supporting, refuting = votes.cast("supports"), votes.cast("refutes")
+    supports, refutes, cast = len(supporting), len(refuting), len(supporting + refuting)
+    share = f"{supports}/{cast} = {supports / cast:.2f}" if cast else "undefined"
+    return Count(
+        label=label(supports, refutes, rules),
+        supports=supports,
+        refutes=refutes,
+        sparse=cast < rules.sparse_below,
+        supporting=supporting,
+        refuting=refuting,
+        votes=votes,
+        flip=flip(supports, refutes, rules),
+        basis=f"one vote for each study; the supporting share is {share}",
+    )
 
 
 def label(supports: int, refutes: int, rules: VerdictSettings) -> Label:
@@ -25,13 +41,3 @@ def flip(supports: int, refutes: int, rules: VerdictSettings) -> Flip:
                 text = f"If {changed} changed sides, the verdict would be {then}."
                 return Flip(votes=votes, label=then, text=text)
     return Flip(votes=1, label="supported", text="One vote, either way, would give a verdict.")
-
-
-def verdict(supports: int, refutes: int, rules: VerdictSettings) -> Verdict:
-    return Verdict(
-        label=label(supports, refutes, rules),
-        supports=supports,
-        refutes=refutes,
-        sparse=supports + refutes < rules.sparse_below,
-        flip=flip(supports, refutes, rules),
-    )

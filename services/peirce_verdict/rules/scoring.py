@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from peirce_contracts.ideas import Citation, Mark, Outcome
 from peirce_contracts.settings.discover import DiscoverSettings
+from peirce_views.discover.hypotheses import Trial
 
 Marks = Mapping[str, int | None]
+_ORDER = {"pass": 3, "borderline": 2, "unscored": 1, "fail": 0}
 
 
 def grounding(citations: Sequence[Citation], remembered: int, *, users_own: bool = False) -> Mark:
@@ -60,3 +62,18 @@ def outcome(marks: Marks, settings: DiscoverSettings) -> tuple[Outcome, str]:
 def merit(mean: float | None, marks: Marks) -> tuple[float, int, int]:
     """Higher ranks first: the composite, then connection validity, then specificity."""
     return mean or 0.0, marks.get("connection_validity") or 0, marks.get("specificity") or 0
+
+
+def ranked(lineages: Sequence[Sequence[Trial]]) -> tuple[str, ...]:
+    """The id of each hypothesis's best version, best first. Ties keep the planned order.
+
+    A rewrite that does worse doesn't replace what it was made from.
+    """
+
+    def of(trial: Trial) -> tuple[int, tuple[float, int, int]]:
+        if scored := trial.scored:
+            return _ORDER[scored.verdict], merit(scored.composite, scored.scores)
+        return _ORDER["unscored"], merit(None, {})
+
+    best = [max(reversed(versions), key=of) for versions in lineages]
+    return tuple(t.written.id for t in sorted(best, key=lambda t: of(t)[1], reverse=True))

@@ -1,0 +1,54 @@
+"""The sources that were read for or against a hypothesis, and those that it cites."""
+
+from collections.abc import Sequence
+
+from peirce_contracts.events.verify import Votes
+from peirce_contracts.ideas import Citation
+from peirce_contracts.results.discover import Weighed
+from peirce_runtime.state import State
+from peirce_text.citations import cite, one_for_each_source
+from peirce_views.ballots import Ballot, ballot
+from peirce_views.discover.hypotheses import Trial
+from peirce_views.discover.steps import cause
+from peirce_views.format1.votes import stance_of
+from peirce_views.library import library
+
+
+def ballots(state: State, trial: Trial) -> list[Ballot]:
+    usable = library(state).usable
+    return [
+        ballot(usable[source], read, one.event.stance or stance_of(read), quoted=bool(read.quotes))
+        for source, one in trial.weighing.items()
+        if one.event and (read := one.event.content)
+    ]
+
+
+def evidence(trial: Trial, votes: Votes) -> list[Weighed]:
+    rows = []
+    for source, one in trial.weighing.items():
+        if one.failed:
+            why = f"unjudged: the judgement failed: {cause(one.failed)}"
+            rows.append(Weighed(source_id=source, stance="unjudged", reason=why))
+        elif one.event and (reading := one.event.content):
+            vote = votes.of.get(source)
+            rows.append(
+                Weighed(
+                    source_id=source,
+                    stance=one.event.stance or stance_of(reading),
+                    finding=reading.finding,
+                    confidence=reading.confidence,
+                    counted=vote is not None and vote.reason is None,
+                    reason=votes.reasons.get(vote.reason or "") if vote else "not counted yet",
+                    quotes=list(reading.quotes),
+                )
+            )
+    return rows
+
+
+def citations(trial: Trial, votes: Votes) -> Sequence[Citation]:
+    """With those of its near-duplicates. A user's hypothesis cites the sources that support it."""
+    found = [c for written in (trial.written, *trial.twins) for c in written.draft.citations]
+    if trial.written.origin == "user":
+        backing = (row for row in evidence(trial, votes) if row.counted and row.quotes)
+        found += [cite(row.source_id, row.quotes[0]) for row in backing if row.stance == "supports"]
+    return one_for_each_source(found)
