@@ -10,7 +10,7 @@ UV := $(BIN)/uv
 QUESTION := How can hospitals slow the evolution of antibiotic resistance, limit its spread between patients and reduce unnecessary prescribing?
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint check format schemas lock lowest chaos
+.PHONY: help install demo test quick lint check format schemas lock lowest chaos
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' Makefile
@@ -30,6 +30,13 @@ demo: $(READY) ## Verify a hypothesis and explore a question, on examples/
 
 test: $(READY) ## Run the tests, fetching the models and servers that they need
 	PEIRCE_TEST_SERVERS=$(SERVERS) $(BIN)/pytest $(ARGS)
+
+quick: $(READY) ## Run the tests of each library and service that need no model, server or browser
+	$(BIN)/pytest -q -m "not (models or servers or browser or slow)" tests/libs tests/services \
+		tests/compatibility $(ARGS)
+
+test-%: $(READY) ## Run one service's own tests, as in: make test-verdict
+	PEIRCE_TEST_SERVERS=$(SERVERS) $(BIN)/pytest tests/services/$* $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
