@@ -26,8 +26,6 @@ from tests.fakes.claude import FakeClaude
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/tomato-chem"
 DEPTHS = (12, 60)
-TARGETS = {"first 12": 0.85, "first 60": 0.96}
-OVERLAP_TARGET = 0.4
 
 
 def records(path):
@@ -84,14 +82,13 @@ async def recall(client, data, only):
     for name, counts in totals.items():
         cells = (f"{counts[share] / counts['inspirations']:9.3f}" for share in shares)
         print(f"{name:12} {counts['questions']:9} {counts['inspirations']:12}", *cells)
-    print(f"{'target':35}", *(f"{target:9.3f}" for target in TARGETS.values()))
 
 
 async def overlap(client, data, pace):
     question = records(data / "questions.jsonl")[0]
     corpus = data / "corpus.jsonl"
     print(f"Five hypotheses from a fake that writes {pace:g} characters a second")
-    print(f"{'':32} calls  their sum   the run  ratio (target {OVERLAP_TARGET})")
+    print(f"{'':32} calls  their sum   the run  ratio")
     cases = {
         "no sources": (),
         "300 abstracts, new": corpus,

@@ -21,13 +21,16 @@ class Case:
 
 @dataclass(frozen=True)
 class LabelledSet:
-    """`field` of the evidence row is scored. An answer outside `labels` is a miss."""
+    """`field` of the evidence row is scored. An answer outside `labels` is a miss.
+
+    The benchmark fails if the score is under `floor`.
+    """
 
     title: str
     cases: Callable[[Path], Iterator[Case]]
     field: str
     labels: tuple[str, ...]
-    target: float | None
+    floor: float | None
 
 
 def _lines(path: Path) -> Iterator[dict]:

@@ -139,7 +139,7 @@ async def main(sizes):
     rows = [await measure(size) for size in sizes]
     print(
         f"{sizes[-1] / sizes[0]:g}x the events take {rows[-1][1] / rows[0][1]:.1f}x the time to "
-        f"check and {rows[-1][2] / rows[0][2]:.1f}x to replay. Target: a check within 4x a parse."
+        f"check and {rows[-1][2] / rows[0][2]:.1f}x to replay."
     )
 
 

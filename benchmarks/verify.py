@@ -80,12 +80,12 @@ async def answered(
 def report(name: str, labelled: LabelledSet, answers: Sequence[Answer], seconds: float) -> bool:
     score, error = macro_f1(answers, labelled.labels), calibration_error(answers)
     low, high = interval(answers, labelled.labels)
-    met = score >= (labelled.target or 0) and (name != "scifact" or error <= MAX_CALIBRATION_ERROR)
-    target = f"{labelled.target:.2f} {'met' if met else 'MISSED'}" if labelled.target else "-"
+    met = score >= (labelled.floor or 0) and (name != "scifact" or error <= MAX_CALIBRATION_ERROR)
+    floor = f"{labelled.floor:.2f} {'met' if met else 'MISSED'}" if labelled.floor else "-"
     unjudged = sum(answer.given == "unjudged" for answer in answers)
     print(
         f"{labelled.title:31}{len(answers):6}{score:10.3f}  {low:.2f}-{high:.2f}{error:13.3f}"
-        f"{unjudged:10}{seconds / len(answers):8.2f}  {target}",
+        f"{unjudged:10}{seconds / len(answers):8.2f}  {floor}",
         flush=True,
     )
     return met
@@ -106,7 +106,7 @@ def main() -> None:
         parser.error(f"{error.filename} is missing. Point --data at the folder of labelled sets.")
     for name in ("PEIRCE_NATS_URL", "PEIRCE_MONGO_URL"):
         os.environ.pop(name, None)
-    print(f"{'Set':31} Cases  Macro-F1  95% range  Calibration  Unjudged   CPU s  Target")
+    print(f"{'Set':31} Cases  Macro-F1  95% range  Calibration  Unjudged   CPU s  Floor")
     met = True
     for name, cases in loaded.items():
         if args.limit and args.limit < len(cases):
