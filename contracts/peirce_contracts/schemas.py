@@ -20,7 +20,7 @@ _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schemas() -> dict[str, Schema]:
-    """By file name. An event's schema describes `data`, and `content` where it has one."""
+    """Every schema, by file name. An event's describes its `data`, and any `content`."""
     found = {"envelope.json": _DIALECT | Envelope.model_json_schema()}
     for name, kind in sorted(EVENT_TYPES.items()):
         if kind.__module__.startswith("peirce_contracts."):

@@ -54,7 +54,7 @@ class Manifest(Model):
     entries: tuple[Description, ...]
 
 
-class Step(Model):
+class RuleStep(Model):
     """One rule applied to a tension: each side's value, or None where it is unknown."""
 
     rule: Rule

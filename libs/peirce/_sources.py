@@ -15,7 +15,7 @@ from peirce_contracts.jobs import job_named
 from peirce_contracts.results.runs import RunResult, SourceList
 from peirce_contracts.settings.base import RunSettings, engine_names
 from peirce_runtime.stores.files import StoreContext, file_content
-from peirce_sources.catalogue import Entry, Status, catalogue, records
+from peirce_sources.catalogue import Entry, StandingReport, catalogue, records
 from peirce_sources.contents import FileContents
 from peirce_sources.identity import identify
 from peirce_sources.requests import ReadFile, reply_of
@@ -105,7 +105,9 @@ class Gathering(Core):
             await context.cache({key: (reply.model_dump_json().encode(), reply.sources)})
         return contents
 
-    async def _with_notices(self, entries: list[Entry]) -> tuple[list[Entry], dict[str, Status]]:
+    async def _with_notices(
+        self, entries: list[Entry]
+    ) -> tuple[list[Entry], dict[str, StandingReport]]:
         """What people have retracted or erased is so here too."""
         stream = await self._system.journal.state(SOURCE_STREAM)
         erased: set[str] = set()
@@ -116,7 +118,7 @@ class Gathering(Core):
             else:
                 reason = notice.content.reason if notice.content else "retracted"
                 reasons |= dict.fromkeys(filter(None, (*notice.source_ids, notice.doi_tag)), reason)
-        told: dict[str, Status] = {}
+        told: dict[str, StandingReport] = {}
         for entry in entries if reasons else ():
             doi = entry.document.doi if entry.document else None
             if why := reasons.get(entry.id) or reasons.get(doi_tag(doi) if doi else None):

@@ -17,7 +17,7 @@ _OTHER_PARTS = {
 
 
 def office_format(data: bytes) -> str:
-    """`docx` or `xlsx`. The sizes can be trusted: `zipfile` never reads past them."""
+    """Whether it is `docx` or `xlsx`. Sizes can be trusted: `zipfile` never reads past them."""
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):

@@ -10,7 +10,7 @@ from peirce_contracts.events.sources import SourcesIdentified
 from peirce_contracts.results.runs import SourceRow, SourceStatus
 from peirce_sources import limits
 
-Status = tuple[Standing, str | None]
+StandingReport = tuple[Standing, str | None]
 """A paper's standing, and the reason for it."""
 
 _EFFECT: dict[NoticeKind, Standing] = {
@@ -44,7 +44,7 @@ class Catalogue:
     rows: list[SourceRow] = field(default_factory=list)
     papers: dict[str, Document] = field(default_factory=dict)
     copies: dict[str, Sequence[str]] = field(default_factory=dict)
-    standings: dict[str, Status] = field(default_factory=dict)
+    standings: dict[str, StandingReport] = field(default_factory=dict)
 
 
 def records(entries: Sequence[Entry]) -> tuple[dict[str, Document], dict[str, list[str]]]:
@@ -63,7 +63,7 @@ def records(entries: Sequence[Entry]) -> tuple[dict[str, Document], dict[str, li
 
 
 def catalogue(
-    entries: Sequence[Entry], identified: SourcesIdentified, told: Mapping[str, Status]
+    entries: Sequence[Entry], identified: SourcesIdentified, told: Mapping[str, StandingReport]
 ) -> Catalogue:
     """`entries` are in the order given. `told` is what people and registries say, by source id.
 
@@ -79,7 +79,7 @@ def catalogue(
             found.papers[key] = merged([documents[copy] for copy in ids])
     said = _said(entries, identified, told, found.papers)
     for key in found.papers:
-        own = [status for copy in found.copies[key] for status in said.get(copy, ())]
+        own = [report for copy in found.copies[key] for report in said.get(copy, ())]
         standing = gravest(standing for standing, _ in own)
         reasons = (why for kind, why in own if why and kind in (standing, "unchecked"))
         found.standings[key] = standing, next(reasons, None)
@@ -93,11 +93,11 @@ def catalogue(
 def _said(
     entries: Sequence[Entry],
     identified: SourcesIdentified,
-    told: Mapping[str, Status],
+    told: Mapping[str, StandingReport],
     papers: Mapping[str, Document],
-) -> dict[str, list[Status]]:
+) -> dict[str, list[StandingReport]]:
     """All that is said of each source: by people and registries, its own record, and notices."""
-    said = {key: [status] for key, status in told.items()}
+    said = {key: [report] for key, report in told.items()}
     for entry in entries:
         if entry.document and (standing := entry.document.standing) in ("retracted", "corrected"):
             why = f"its record says that it was {standing}"

@@ -31,7 +31,7 @@ def clean(text: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """For titles and abstracts, which databases fill with HTML. A heading becomes a label."""
+    """A title or abstract without the HTML that databases add. A heading becomes a label."""
     if "<" in text:
         text = _HEADING.sub(lambda m: " " if m[2].lower() == "abstract" else f"\n{m[2]}: ", text)
         text = _INLINE.sub("", _BREAK.sub("\n", text))

@@ -17,7 +17,7 @@ _FOREIGN_WORD = re.compile(rb"[\x80-\xff]{4}")
 
 
 def decode(data: bytes) -> str:
-    """With `\\n` line ends and no byte-order marks. Raises UnreadableError for binary data."""
+    """The text, with `\\n` line ends and no byte-order mark. Binary data is an UnreadableError."""
     text = data.decode(_encoding(data), errors="replace")
     head = text[:8192]
     if len(_CONTROL.findall(head)) > 2 + len(head) // 50:

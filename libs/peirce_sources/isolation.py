@@ -40,7 +40,7 @@ class _Worker:
         return self._process.poll() is None
 
     def read(self, data: bytes, name: str, timeout: float) -> FileContents | None:
-        """None when the process ended before it answered."""
+        """What the worker read, or None if its process ended before it answered."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:

@@ -47,7 +47,7 @@ class Entry:
         raise self.fault(column, f"{value[:60]!r} is none of {', '.join(map(str, choices))}")
 
     def share(self, column: str, value: str) -> float:
-        """0.95, 0,95 or 95%."""
+        """A share, written as 0.95, 0,95 or 95%."""
         found = _SHARE.fullmatch(_narrow(value).removeprefix("'").replace("−", "-"))
         if found is None:
             raise self.fault(column, f"{value[:60]!r} is not a number")

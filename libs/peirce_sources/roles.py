@@ -55,7 +55,7 @@ def _plain(heading: str) -> str:
 
 
 def role_of(heading: str) -> Role | None:
-    """None when the heading does not tell, as "Plasma lipids" does not."""
+    """The role of the text under a heading, or None for one such as "Plasma lipids"."""
     if len(heading) > 100:
         return None
     plain = _plain(heading)

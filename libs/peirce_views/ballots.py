@@ -10,8 +10,9 @@ from peirce_views.library import Source
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ballot:
-    """`corrected` marks a person's stance. `design` is the judge's, `source_type` the record's.
+    """The facts on which a source's vote depends.
 
+    `corrected` marks a person's stance. `design` is the judge's, and `source_type` the record's.
     `withdrawn` is `retracted` or `excluded` for a source that is no longer evidence.
     """
 

@@ -10,7 +10,7 @@ from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead,
 from peirce_contracts.results.runs import SourceRow
 from peirce_contracts.settings.base import RunSettings
 from peirce_runtime.state import State, derived
-from peirce_sources.catalogue import Entry, Status, catalogue, records
+from peirce_sources.catalogue import Entry, StandingReport, catalogue, records
 from peirce_views.format1 import identity as format1
 
 EXCLUDED = "left out by the setting `exclude`"
@@ -125,8 +125,8 @@ def entries(state: State) -> list[Entry]:
     return [found[place] for place in sorted(found)]
 
 
-def _told(state: State) -> dict[str, Status]:
-    told: dict[str, Status] = {}
+def _told(state: State) -> dict[str, StandingReport]:
+    told: dict[str, StandingReport] = {}
     for check in state.all(StandingsChecked):
         for key, standing in check.event.standings.items():
             changed = standing in ("retracted", "corrected")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from peirce_contracts.jobs import JOBS
 from peirce_contracts.results.runs import RunResult
 from peirce_runtime.state import State
 from peirce_views.discover.result import discover_result
@@ -10,11 +11,12 @@ from peirce_views.runs import run_fields
 from peirce_views.synthesize.result import synthesize_result
 from peirce_views.verify.result import verify_result
 
+_BY_RESULT = {
+    view.__annotations__["return"]: view
+    for view in (verify_result, discover_result, integrate_result, synthesize_result)
+}
 PROJECTIONS: dict[str, Callable[[State], RunResult]] = {
-    "verify": verify_result,
-    "discover": discover_result,
-    "integrate": integrate_result,
-    "synthesize": synthesize_result,
+    name: _BY_RESULT[job.result] for name, job in JOBS.items()
 }
 
 

@@ -122,7 +122,7 @@ class HypothesesPlanned(Event):
 
 
 class HypothesisProposed(_AboutHypothesis):
-    """A refinement names its `parent`."""
+    """A hypothesis was written. If it is a refinement, it names its `parent`."""
 
     type = "peirce.hypothesis.proposed"
 

@@ -34,8 +34,8 @@ class HypothesesSupplied(Event):
     content: IntegrationInput | None = None
 
 
-class Step(Event):
-    """`item` names the task that made it."""
+class _OfItem(Event):
+    """The outcome of one of integration's tasks, which `item` names."""
 
     item: str = "run"
     source_ids: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Step(Event):
         return self.source_ids
 
 
-class IntegrationStarted(Step):
+class IntegrationStarted(_OfItem):
     """The content holds the eligible hypotheses, sorted by id."""
 
     type = "peirce.integration.started"
@@ -60,7 +60,7 @@ class Requirements(Model):
     requirements: tuple[Requirement, ...]
 
 
-class RequirementsListed(Step):
+class RequirementsListed(_OfItem):
     type = "peirce.requirements.listed"
 
     requirements: int
@@ -74,7 +74,7 @@ class Nearness(Model):
     matches: tuple[tuple[tuple[int, float], ...], ...]
 
 
-class HypothesesCompared(Step):
+class HypothesesCompared(_OfItem):
     type = "peirce.hypotheses.compared"
 
     content: Nearness | None = None
@@ -84,7 +84,7 @@ class Dependencies(Model):
     dependencies: tuple[Dependency, ...]
 
 
-class DependenciesMapped(Step):
+class DependenciesMapped(_OfItem):
     type = "peirce.dependencies.mapped"
 
     dependencies: int
@@ -96,7 +96,7 @@ class CoverageFinding(Model):
     gap: Gap | None
 
 
-class CoverageAssessed(Step):
+class CoverageAssessed(_OfItem):
     type = "peirce.coverage.assessed"
 
     strength: CoverageStrength
@@ -111,7 +111,7 @@ class Programme(Model):
     order: tuple[str, ...]
 
 
-class HypothesesClustered(Step):
+class HypothesesClustered(_OfItem):
     type = "peirce.hypotheses.clustered"
 
     clusters: int
@@ -125,7 +125,7 @@ class Composition(Model):
     theory: Theory
 
 
-class TheoryComposed(Step):
+class TheoryComposed(_OfItem):
     type = "peirce.theory.composed"
 
     confidence: float | None
@@ -136,7 +136,7 @@ class InventedIds(Model):
     ids: tuple[str, ...]
 
 
-class ReferencesRemoved(Step):
+class ReferencesRemoved(_OfItem):
     """A model named hypotheses that it was not shown."""
 
     type = "peirce.references.removed"
@@ -146,7 +146,7 @@ class ReferencesRemoved(Step):
     content: InventedIds | None = None
 
 
-class IntegrationFailed(Step):
+class IntegrationFailed(_OfItem):
     """One item failed, and the rest goes on. `cause` is the code of the call's failure."""
 
     type = "peirce.integration.failed"

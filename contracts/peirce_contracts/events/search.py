@@ -45,7 +45,7 @@ class SearchPlanned(Event):
 
 
 class SearchFinished(Event):
-    """With a `failure` the search is incomplete, and the content says why."""
+    """A search ended. With a `failure` it is incomplete, and the content says why."""
 
     type = "peirce.search.finished"
 

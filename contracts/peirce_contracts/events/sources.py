@@ -15,7 +15,7 @@ class FilePlace(Model):
 
 
 class FileAdded(Event):
-    """`digest` finds the stored bytes. It is None for a file that could not be taken in."""
+    """A file was given. `digest` finds its bytes, and is None if it could not be taken in."""
 
     type = "peirce.file.added"
     revises = True

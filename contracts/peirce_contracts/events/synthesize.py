@@ -18,8 +18,8 @@ from peirce_contracts.theses import (
     Method,
     PrincipleType,
     Relation,
+    RuleStep,
     Statements,
-    Step,
     VariantStanding,
 )
 
@@ -109,7 +109,7 @@ class PairsChosen(Event):
 
 
 class Comparison(Model):
-    """With `entails`, it is `first` that entails `second`."""
+    """How two theses relate. With `entails`, it is `first` that entails `second`."""
 
     first: str
     second: str
@@ -180,7 +180,7 @@ class Tension(Model):
     leads: tuple[str, str]
     method: Method
     winner: str | None
-    steps: tuple[Step, ...]
+    steps: tuple[RuleStep, ...]
 
 
 class TensionsResolved(Event):

@@ -21,7 +21,7 @@ from peirce_contracts.results.runs import RunResult
 
 
 class Scores(Model):
-    """From 1 to 5. One that could not be measured is None, and the other weights are rescaled.
+    """A hypothesis's scores, from 1 to 5. One that can't be measured is None and has no weight.
 
     Unless `novelty_checked`, no related work was found to compare with.
     """

@@ -12,7 +12,7 @@ from peirce_contracts.theses import (
     Method,
     PrincipleType,
     Relation,
-    Step,
+    RuleStep,
     VariantStanding,
 )
 
@@ -91,7 +91,7 @@ class Side(Model):
     conditions: list[str]
 
 
-class ExplainedStep(Step):
+class ExplainedStep(RuleStep):
     explanation: str
 
 

@@ -46,7 +46,7 @@ def evidence(trial: Trial, votes: Votes) -> list[Weighed]:
 
 
 def citations(trial: Trial, votes: Votes) -> Sequence[Citation]:
-    """With those of its near-duplicates. A user's hypothesis cites the sources that support it."""
+    """What a hypothesis and its near-duplicates cite. A user's cites the sources that back it."""
     found = [c for written in (trial.written, *trial.twins) for c in written.draft.citations]
     if trial.written.origin == "user":
         backing = (row for row in evidence(trial, votes) if row.counted and row.quotes)

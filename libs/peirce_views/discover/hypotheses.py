@@ -32,7 +32,7 @@ LOCAL_EVIDENCE_SOURCES = 2
 
 @dataclass(frozen=True)
 class Written:
-    """A wording. `source_ids` are all the sources that it derives from, cited or not."""
+    """The text of one version of a hypothesis. It derives from `source_ids`, cited or not."""
 
     id: str
     seq: int

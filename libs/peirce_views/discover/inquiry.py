@@ -27,7 +27,7 @@ LISTED = 60
 
 
 def analysis(state: State) -> Analysis | None:
-    """With the requirements that hypotheses are written for: a user's, if given at the start."""
+    """The question's analysis. Requirements that a user gave at the start replace its own."""
     fact = state.last(QuestionAnalysed)
     if fact is None or fact.event.content is None:
         return None
@@ -42,7 +42,7 @@ def first_requirements(state: State) -> list[Requirement]:
 
 
 def requirements(state: State) -> list[Requirement]:
-    """Those of the analysis, then any that a user added later. These count only in coverage."""
+    """The analysis's requirements, then any added later. The later ones count only in coverage."""
     first = first_requirements(state)
     return first + _supplied(state, replaces=False, first=len(first) + 1)
 
@@ -139,6 +139,6 @@ def connecting(state: State) -> list[Step[ConnectionsFound]]:
 
 
 def connections(state: State) -> Mapping[str, Connection]:
-    """By id, in the order of the inspirations."""
+    """The connections found, by id, in the order of their inspirations."""
     found = (one.event.content for one in connecting(state) if one.event)
     return {c.id: c for content in found if content for c in content.connections}

@@ -11,13 +11,13 @@ from peirce_views.format1 import discover as format1
 
 
 def scored(state: State, trial: Trial) -> HypothesisScored | None:
-    """Its scores, with the reasons that a log of format 1 leaves out."""
+    """A version's recorded scores, with the reasons that a log of format 1 leaves out."""
     event = trial.scored
     return format1.explained(state, trial, event) if event and event.votes is None else event
 
 
 def votes(state: State, trial: Trial) -> Votes:
-    """Empty until the hypothesis is scored, except in a log of format 1."""
+    """The votes on a version. There are none until it is scored, except in a log of format 1."""
     if trial.scored:
         return trial.scored.votes or format1.cast(state, trial)
     return Votes() if state.all(SourcesIdentified) else format1.cast(state, trial)

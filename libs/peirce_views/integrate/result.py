@@ -49,7 +49,7 @@ def current(state: State, kind: type[E]) -> list[E]:
 
 
 def eligible(state: State) -> IntegrationInput:
-    """Empty until integration has started."""
+    """The hypotheses that are being integrated. There are none until integration has started."""
     started = current(state, IntegrationStarted)
     return (started and started[0].content) or IntegrationInput()
 
@@ -60,7 +60,7 @@ def requirements(state: State) -> Sequence[Requirement]:
 
 
 def integration(state: State) -> Integration | None:
-    """None before it starts, and when it was skipped."""
+    """The programme so far, or None if integration has not started or was skipped."""
     if not eligible(state).hypotheses or _skipped_for_budget(state):
         return None
     programme = next((e.content for e in current(state, HypothesesClustered)), None)

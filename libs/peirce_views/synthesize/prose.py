@@ -6,7 +6,7 @@ from typing import Literal
 from peirce_contracts.events.synthesize import Composition, Tension
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
-from peirce_contracts.theses import IssueCode, PrincipleType, Step
+from peirce_contracts.theses import IssueCode, PrincipleType, RuleStep
 from peirce_text.conditions import conditions, content
 
 Cause = Literal["trimmed", "demoted", "disputed", "weak"]
@@ -80,7 +80,7 @@ def derivation(
     )
 
 
-def step(one: Step, first: Thesis, second: Thesis, settings: SynthesizeSettings) -> str:
+def step(one: RuleStep, first: Thesis, second: Thesis, settings: SynthesizeSettings) -> str:
     a, b = one.values
     if a is None or b is None:
         lacking = " and ".join(t.id for t, value in ((first, a), (second, b)) if value is None)

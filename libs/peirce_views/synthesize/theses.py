@@ -45,7 +45,7 @@ _PUBLICATION_TYPES: tuple[tuple[SourceType, re.Pattern[str]], ...] = (
 
 @derived()
 def theses(state: State) -> Mapping[str, Thesis]:
-    """By key, in the order of their sources. Those of sources that no longer count are left out."""
+    """The theses of the sources that still count, by key, in the order of those sources."""
     settings, sources = state.settings(SynthesizeSettings), library(state)
     described = descriptions(state)
     found: dict[str, Thesis] = {}
@@ -135,7 +135,7 @@ def _name(document: Document) -> str:
 
 
 def pages(items: Sequence[T], size: int = PAGE) -> list[tuple[T, ...]]:
-    """At least one, so that a phase with nothing to say still replaces what it said before."""
+    """The items in batches. There is always one, so an empty answer replaces an earlier one."""
     return [tuple(items[at : at + size]) for at in range(0, max(1, len(items)), size)]
 
 

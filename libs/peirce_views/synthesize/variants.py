@@ -11,7 +11,7 @@ from peirce_text.wording import wording
 
 @dataclass(eq=False)
 class Group:
-    """`speaker` says it for all. `barred` are theses that may not join."""
+    """Theses that say one thing. `speaker` says it for all, and `barred` ones may not join."""
 
     speaker: str
     members: set[str]
@@ -40,7 +40,7 @@ def by_cluster(
 def groups(
     keys: Sequence[str], theses: Mapping[str, Thesis], comparisons: Sequence[Comparison]
 ) -> list[Group]:
-    """The largest first. The order of `keys` and of `comparisons` makes no difference."""
+    """A cluster's groups, the largest first. The order of the inputs makes no difference."""
     home = {
         key: Group(key, {key}, {theses[key].source_id}, set(), _figures(theses[key]))
         for key in keys

@@ -57,7 +57,7 @@ def passage(source: Source, quote: Quote) -> Passage:
 
 
 def claims_and_edges(state: State) -> tuple[list[Claim], list[Edge]]:
-    """Of usable sources only: a retracted paper neither makes a claim nor bears on one."""
+    """The graph of the usable sources. A retracted paper neither makes a claim nor bears on one."""
     usable, judged = library(state).usable, judgements(state)
     live = {
         claim.id: claim
@@ -130,7 +130,7 @@ def _claim(claim: Extracted, home: str, studies: Mapping[tuple[str, str], set[st
 
 
 def contradictions(state: State, edges: Iterable[Edge]) -> list[Contradiction]:
-    """The surest first. A pair that refute each other is listed once."""
+    """Pairs of claims joined by a refuting edge, the surest first. Each pair is listed once."""
     pairs: dict[tuple[str, str], list[Edge]] = {}
     for edge in edges:
         if edge.counted and edge.relation == "refutes":

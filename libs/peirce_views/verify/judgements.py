@@ -46,7 +46,7 @@ def correction(
 
 
 def ballots(state: State) -> list[Ballot]:
-    """One for each source that has been judged or corrected, in the order of their ids."""
+    """A ballot for each source that has been judged or corrected, in the order of their ids."""
     judged, sources = judgements(state), library(state)
     given = {source: fact.event.stance for source, fact in corrections(state).items()}
     retracted = {row.id for row in sources.rows if row.status == "retracted"}

@@ -16,7 +16,7 @@ def candidates(state: State) -> Mapping[str, Source]:
 
 
 def shortlisted(state: State) -> Mapping[str, Source]:
-    """Those that passed the latest screening, in the order of their ids."""
+    """The sources that passed the latest screening, in the order of their ids."""
     screened, sources = state.last(SourcesScreened), candidates(state)
     if screened is None:
         return {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from peirce_contracts.events.synthesize import Tension, Variant
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
-from peirce_contracts.theses import Rule, Step
+from peirce_contracts.theses import Rule, RuleStep
 from peirce_text.conditions import conditions, content
 from peirce_text.quantities import paired, plain, quantities
 
@@ -37,16 +37,16 @@ def resolve(
         ("specificity", specificity(first, second), specificity(second, first), 0),
         ("consensus", sides[0].sources, sides[1].sources, 0),
     )
-    steps: list[Step] = []
+    steps: list[RuleStep] = []
     winner = None
     for rule, a, b, gap in rules:
         if a is None or b is None:
-            steps.append(Step(rule=rule, values=(a, b), outcome="unknown"))
+            steps.append(RuleStep(rule=rule, values=(a, b), outcome="unknown"))
         # In floating point, 0.55 - 0.4 is more than 0.15.
         elif round(abs(a - b), 9) <= gap:
-            steps.append(Step(rule=rule, values=(a, b), outcome="too_close"))
+            steps.append(RuleStep(rule=rule, values=(a, b), outcome="too_close"))
         else:
-            steps.append(Step(rule=rule, values=(a, b), outcome="decided"))
+            steps.append(RuleStep(rule=rule, values=(a, b), outcome="decided"))
             winner = first.key if a > b else second.key
             break
     return Tension(
@@ -59,7 +59,7 @@ def resolve(
 
 
 def best(side: Sequence[Thesis]) -> Thesis:
-    """That of the highest quality; then the latest, the most specific and the most confident."""
+    """A side's best thesis: by quality, then by recency, specificity and confidence."""
     return min(
         side,
         key=lambda thesis: (

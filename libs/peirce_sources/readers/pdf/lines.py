@@ -34,7 +34,7 @@ class Line:
 
 
 def lines_of(glyphs: Sequence[Glyph]) -> list[Line]:
-    """From the top of the page down, whatever order the glyphs were drawn in."""
+    """A page's lines from the top down, whatever order the glyphs were drawn in."""
     pieces = [piece for row in _rows(list(_runs(glyphs))) for piece in _pieces(row)]
     return _rejoined(_without_line_numbers(pieces))
 
