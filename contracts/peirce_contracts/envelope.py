@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from peirce_contracts.event import Event, build_event
+from peirce_contracts.event import Event, UnknownEvent, build_event, is_own_type
 from peirce_contracts.model import Model
 
 
@@ -39,4 +39,10 @@ class Envelope(Model):
     def event(self, content: Any = None) -> Event:
         """The typed event, upcast to the current version."""
         fields = self.data if content is None else {**self.data, "content": content}
-        return build_event(self.type, self.schemaversion, fields)
+        try:
+            return build_event(self.type, self.schemaversion, fields)
+        except Exception:
+            if self.actor or is_own_type(self.type):
+                raise
+            # An outside service that can't read its old events must not make the run unreadable.
+            return UnknownEvent(event_type=self.type, data=self.data)

@@ -31,6 +31,8 @@ class Event(Model):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         if "type" in cls.__dict__:
+            if is_own_type(cls.type) and not cls.__module__.startswith(__package__):
+                raise TypeError(f"{cls.__name__} takes the type {cls.type}, which is Peirce's")
             EVENT_TYPES[cls.type] = cls
 
     def subject(self) -> str:
@@ -47,6 +49,11 @@ class UnknownEvent(Event):
 
     event_type: str
     data: Fields
+
+
+def is_own_type(event_type: str) -> bool:
+    """Whether Peirce itself defines the type, and not an outside service."""
+    return event_type in EVENT_TYPES and EVENT_TYPES[event_type].__module__.startswith(__package__)
 
 
 def upcaster(event_type: str, from_version: int) -> Callable[[Upcaster], Upcaster]:

@@ -115,7 +115,7 @@ JOBS = {
             Row("connect", "synthesizer", ("analyse", "inspire")),
             Row("choose", "synthesizer", ("connect",)),
             Row("write", "synthesizer", ("choose",)),
-            Row("merge", "synthesizer", ("write",)),
+            Row("merge", "synthesizer", ("write",), needs=("similarity",)),
             Row("novelty", "challenger", ("merge",)),
             # Each hypothesis goes through these five at its own pace. `rank` waits for the last.
             Row("prior", "challenger", ("novelty",)),

@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 
-from peirce_contracts.calls import Reply
-from peirce_contracts.event import Event
-from peirce_runtime.service import Service, Stage, Task, in_jobs
-from peirce_runtime.state import State
-from peirce_views.library import library
+from peirce.plugin import Event, Reply, Service, Stage, State, Task, in_jobs, library
 
 
 class CensusTaken(Event):

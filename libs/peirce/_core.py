@@ -13,10 +13,12 @@ from peirce._intake import Sources, expand, take_in
 from peirce._settings import resolve_settings
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
+from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import Brief, RunStarted
 from peirce_contracts.jobs import COMMANDER, JOBS
 from peirce_contracts.results.runs import RunResult
 from peirce_contracts.settings.base import Value
+from peirce_runtime.bus.inprocess import InProcessBus
 from peirce_runtime.log.folding import fold
 from peirce_runtime.log.journal import Author
 from peirce_runtime.state import State
@@ -27,6 +29,8 @@ R = TypeVar("R", bound=RunResult)
 
 POLL_SECONDS = 0.25
 WAKE_SECONDS = 5.0
+GUEST_SECONDS = 2.0
+"""How long an embedded result waits for outside services, so that it can name one that fails."""
 BAD_INPUT = ("no_usable_source", "bad_input")
 """Codes of `run.failed` that are the caller's to mend."""
 
@@ -61,19 +65,23 @@ class Core:
     async def wait(self, run: str, timeout: float | None = None) -> RunResult:
         """The result once no work is left, or as it stands after `timeout` seconds."""
         run = (await self._state(run)).run
+        bus = self._system.bus
         began, woken = time.monotonic(), -WAKE_SECONDS
         while True:
             state = await self._system.journal.state(run)
             if self._watch:
                 self._watch(state)
             waited = time.monotonic() - began
-            if state.status != "running" or (timeout is not None and waited >= timeout):
+            if state.status == "completed" and isinstance(bus, InProcessBus):
+                await bus.idle(run, GUEST_SECONDS)
+            working = state.status == "running" and run != SOURCE_STREAM
+            if not working or (timeout is not None and waited >= timeout):
                 return result(state)
             # Embedded, the process that was working on the run may have died.
             if self._system.embedded and waited - woken >= WAKE_SECONDS:
                 woken = waited
-                await self._system.bus.wake(run)
-            await self._system.bus.changed(run, POLL_SECONDS)
+                await bus.wake(run)
+            await bus.changed(run, POLL_SECONDS)
 
     async def _start(
         self,
@@ -84,6 +92,11 @@ class Core:
         **options: Unpack[Options],
     ) -> str:
         """`inputs` are the job's own events, committed together with the start."""
+        run = options.get("run_id") or new_run_id()
+        if not isinstance(run, str) or run == SOURCE_STREAM:
+            raise UsageError(
+                f"A run's id is any text but the reserved {SOURCE_STREAM!r}, not {run!r}."
+            )
         started = RunStarted(
             job=job,
             ends_with=JOBS[job].ends_with,
@@ -92,7 +105,6 @@ class Core:
             content=brief,
         )
         files = await take_in(self._system.store, await asyncio.to_thread(expand, sources))
-        run = options.get("run_id") or new_run_id()
         await self._system.journal.commit(
             run, "run#start", lambda state: [started, *files, *inputs], self._author
         )
@@ -111,6 +123,11 @@ class Core:
         """Commit a user's command to a run. `decide` may raise UsageError."""
         key = f"command#{secrets.token_hex(8)}"
         run = (await self._state(run)).run
+        if run == SOURCE_STREAM:
+            raise UsageError(
+                f"The run {run!r} has a reserved name, and can't be worked on. "
+                f"`peirce fork {run}` starts a new run with the same inputs."
+            )
         return await self._system.journal.commit(run, key, decide, self._author)
 
     async def _state_at(self, run: str, at: int | None) -> State:

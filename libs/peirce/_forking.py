@@ -17,13 +17,13 @@ from peirce_contracts.events.runs import CallRecorded, RunForked, RunResumed, Ru
 from peirce_contracts.events.sources import SourceFailed, SourceRead
 from peirce_contracts.results.runs import RunResult
 from peirce_contracts.settings.base import Value
-from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import Fact, State
 from peirce_runtime.stores.protocol import Content
 from peirce_runtime.work.calls import inherited_name
 from peirce_sources.contents import FileContents, Record
 from peirce_views.conclusions import conclusion
 from peirce_views.library import library
+from peirce_views.notices import LOOK_UP
 
 
 class Forking(Core):
@@ -63,7 +63,7 @@ class Forking(Core):
         calls = {
             fact.event.request: fact
             for fact in parent.all(CallRecorded)
-            if not fact.event.failure and fact.event.kind != LookUpNotices.kind
+            if not fact.event.failure and fact.event.kind != LOOK_UP
         }
         for request, fact in calls.items():
             digest = fact.envelope.contentdigest or ""
@@ -97,7 +97,7 @@ def _inputs(parent: State) -> list[Event]:
         fact.event
         for fact in parent.facts
         if (fact.envelope.actor or isinstance(fact.event, SourceRetracted))
-        and (fact.envelope.revises or fact.envelope.readseq == 0)
+        and (fact.envelope.revises or fact.envelope.taskkey == "run#start")
         and not isinstance(fact.event, RunStarted | RunForked | RunResumed | SourceErased)
         and not isinstance(fact.event, UnknownEvent)
     ]

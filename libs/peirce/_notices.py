@@ -3,7 +3,7 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import Iterable
 
 from peirce._core import POLL_SECONDS, Core, required
 from peirce_contracts.errors import NotFoundError, PeirceError, UsageError
@@ -16,12 +16,13 @@ from peirce_contracts.events.audit import (
 )
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.results.audit import AffectedRun, Receipt
+from peirce_runtime import guests
 from peirce_runtime.log.folding import pages
-from peirce_runtime.notices import notice_key
 from peirce_runtime.service import Task
 from peirce_runtime.state import Fact, State
 from peirce_sources.identity import Paper, titles_agree
 from peirce_views.library import copies, library
+from peirce_views.notices import notice_key
 from peirce_views.runs import changes
 
 SHORTEST_ID, ID_LENGTH = 8, 20
@@ -50,17 +51,25 @@ class Notices(Core):
         """Delete the source's text, its duplicates' and all that derives from them, for good."""
         store, source_id = self._system.store, await self._source_id(source_id)
         stream = await self._system.journal.state(SOURCE_STREAM)
-        for fact in reversed(stream.all(NoticePosted)):
-            if fact.event.kind == "erasure" and source_id in fact.event.source_ids:
-                if str(fact.seq) in stream.latest(NoticeCarried):
-                    return await self._receipt(fact, wait)
-                return await self._post(fact.event, wait)
-        source_ids, _ = await self._copies(source_id)
-        # Forbidden first, so that nothing can join the list once it is made.
-        for one in source_ids:
-            await store.forbid(one)
-        contents = sorted({pair for one in source_ids for pair in await store.tagged(one)})
-        details = NoticeDetails(contents=tuple(contents))
+        erasures = (f for f in reversed(stream.all(NoticePosted)) if f.event.kind == "erasure")
+        earlier = next((fact for fact in erasures if source_id in fact.event.source_ids), None)
+        if earlier:
+            source_ids = earlier.event.source_ids
+            contents = set((earlier.event.content or NoticeDetails()).contents)
+        else:
+            source_ids, _ = await self._copies(source_id)
+            # Forbidden first, so that nothing can join the list once it is made.
+            for one in source_ids:
+                await store.forbid(one)
+            contents = {pair for one in source_ids for pair in await store.tagged(one)}
+        states = await self._states_of(contents)
+        unsourced = await guests.untagged_content(store, states)
+        if earlier and str(earlier.seq) in stream.latest(NoticeCarried) and not unsourced:
+            return await self._receipt(earlier, wait)
+        for state in () if earlier else states:
+            unsourced |= await guests.close_run_tags(store, state)
+        contents |= unsourced | await guests.every_use(store, {one for one, _ in unsourced})
+        details = NoticeDetails(contents=tuple(sorted(contents)))
         return await self._post(
             NoticePosted(kind="erasure", source_ids=source_ids, content=details), wait
         )
@@ -87,24 +96,22 @@ class Notices(Core):
                 "`peirce explain RUN` shows the ids."
             )
         found, paper = {source_id}, None
-        async for state in self._runs_with(source_id):
+        for state in await self._states_of(await self._system.store.tagged(source_id)):
             if source := library(state).known.get(source_id):
                 found |= copies(state, source_id)
                 paper = paper if paper and paper.doi else source.document
         doi = doi_tag(paper.doi) if paper and paper.doi else None
         if paper and doi:
-            async for state in self._runs_with(doi):
+            for state in await self._states_of(await self._system.store.tagged(doi)):
                 for other in library(state).known.values():
                     same_doi = other.document.doi == paper.doi
                     if same_doi and titles_agree(Paper(paper), Paper(other.document)):
                         found |= copies(state, other.id)
         return (source_id, *sorted(found - {source_id})), doi
 
-    async def _runs_with(self, tag: str) -> AsyncIterator[State]:
-        runs = {run for _, run in await self._system.store.tagged(tag)}
-        for run in sorted(runs - {"", SOURCE_STREAM}):
-            if (state := await self._system.journal.state(run)).job:
-                yield state
+    async def _states_of(self, contents: Iterable[tuple[str, str]]) -> list[State]:
+        runs = sorted({run for _, run in contents} - {"", SOURCE_STREAM})
+        return [state for run in runs if (state := await self._system.journal.state(run)).job]
 
     async def _post(self, notice: NoticePosted, wait: bool) -> Receipt:
         journal, key = self._system.journal, f"command#{secrets.token_hex(8)}"
@@ -135,7 +142,7 @@ class Notices(Core):
             time=fact.envelope.time,
             runs=list(runs),
             affected=await asyncio.gather(*(self._affected(run, fact, wait) for run in runs)),
-            deleted=len(notice.content.contents) if notice.content else 0,
+            deleted=len(dict(notice.content.contents)) if notice.content else 0,
             out_of_reach=out_of_reach if erased else [],
         )
 

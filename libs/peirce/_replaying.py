@@ -12,18 +12,20 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import IntegrityError, NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import DIGEST_PREFIX, SOURCE_STREAM, NoticePosted, SourceErased
+from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.jobs import job_named
 from peirce_contracts.results.audit import BundleInfo, Difference, ReplayReport
+from peirce_runtime.guests import guests_content, names_no_source
 from peirce_runtime.installed import installed_services
 from peirce_runtime.log.bundle import Bundle, write_bundle
 from peirce_runtime.log.folding import PAGE
 from peirce_runtime.log.replay import check_chain, check_files, decide_again
 from peirce_runtime.log.signing import parse_signer, signing_key
-from peirce_runtime.notices import retractions, standing_papers
 from peirce_runtime.service import Task
 from peirce_runtime.state import State
 from peirce_runtime.stores.protocol import Commit, ConflictError, Content, Reader
 from peirce_views.conclusions import conclusion
+from peirce_views.notices import retractions, standing_papers
 from peirce_views.runs import versions
 
 File = str | os.PathLike[str] | BinaryIO
@@ -69,12 +71,14 @@ class Replaying(Core):
             found = Bundle(file, parse_signer(signer) if signer else None)
             await check_chain(found, found.run)
             found.require_signature()
-            if found.run == SOURCE_STREAM or not found.info.events:
+            if found.run in ("", SOURCE_STREAM) or not found.info.events:
                 raise IntegrityError("The bundle holds no run.")
             texts = await found.read(found.run, 0, found.info.events)
             known = await self._shared_start(found.run, texts)
-            envelopes = [Envelope.model_validate_json(text) for text in texts[known:]]
-            refused = await self._take_contents(found, envelopes)
+            whole = [Envelope.model_validate_json(text) for text in texts]
+            envelopes, erased = whole[known:], await self._erased()
+            lost = [e.subject for e in whole if e.type == SourceRead.type and e.subject in erased]
+            refused = await self._take_contents(found, envelopes, lost)
         if envelopes:
             commit = Commit(found.run, f"import@{known}", texts[known:], envelopes)
             try:
@@ -93,28 +97,35 @@ class Replaying(Core):
                     raise IntegrityError(f"This log's run {run} differs from event {seq} on.")
         return seq
 
-    async def _take_contents(self, bundle: Bundle, envelopes: Sequence[Envelope]) -> list[Content]:
-        """Returns what was refused, being from a source that this log has erased."""
+    async def _take_contents(
+        self, bundle: Bundle, envelopes: Sequence[Envelope], lost: Sequence[str]
+    ) -> list[Content]:
+        """Returns what was refused, being from one of the run's `lost`, or erased, sources."""
         keys = {e.contentdigest: e.taskkey for e in envelopes if e.contentdigest}
-        digests, refused = list(keys), []
+        digests, refused, by_guests = list(keys), [], guests_content(envelopes)
+
+        def tags(content: Content) -> Sequence[str]:
+            from_any = content.id in by_guests and names_no_source(content.tags)
+            return [*content.tags, *lost] if from_any else content.tags
+
         for start in range(0, len(digests), PAGE):
             contents = [
-                Content(c.id, c.body, c.salt, c.tags, c.run, keys[c.id])
+                Content(c.id, c.body, c.salt, tags(c), c.run, keys[c.id])
                 for c in (await bundle.get(digests[start : start + PAGE])).values()
             ]
             ids = await self._system.store.put(contents)
             refused += [content for content in contents if content.id in ids]
         return refused
 
+    async def _erased(self) -> dict[str, str | None]:
+        """Who erased each source that this log has erased."""
+        notices = (await self._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
+        erasures = (fact for fact in notices if fact.event.kind == "erasure")
+        return {one: fact.envelope.actor for fact in erasures for one in fact.event.source_ids}
+
     async def _apply_notices(self, run: str, refused: Sequence[Content]) -> None:
-        journal = self._system.journal
-        notices = (await journal.state(SOURCE_STREAM)).all(NoticePosted)
-        erased = {
-            source_id: fact.envelope.actor
-            for fact in notices
-            if fact.event.kind == "erasure"
-            for source_id in fact.event.source_ids
-        }
+        notices = (await self._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
+        erased = await self._erased()
         gone = {
             source_id: tuple(c.id[:DIGEST_PREFIX] for c in refused if source_id in c.tags)
             for source_id in erased

@@ -1,20 +1,19 @@
 """Listing, following and steering runs."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 
 from peirce._core import POLL_SECONDS, Core
 from peirce._intake import Sources, expand, take_in
 from peirce_contracts.chain import GENESIS
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import UsageError
-from peirce_contracts.event import Event
-from peirce_contracts.events.runs import RunCancelled, RunResumed
+from peirce_contracts.events.runs import RunCancelled
 from peirce_contracts.jobs import job_named
 from peirce_contracts.results.audit import Explanation
 from peirce_contracts.results.runs import RunResult, RunSummary
 from peirce_runtime.log.folding import pages
-from peirce_runtime.state import State
+from peirce_runtime.work.faults import resumption
 from peirce_views.explanation import explanation
 from peirce_views.summaries import summaries
 
@@ -47,12 +46,8 @@ class Runs(Core):
 
     async def resume(self, run: str, wait: bool = True) -> RunResult:
         """Finish a run that was interrupted, failed or was cancelled. Nothing is paid twice."""
-
-        def decide(state: State) -> Sequence[Event]:
-            return [RunResumed()] if state.status in ("failed", "cancelled") else []
-
         run = (await self._state(run)).run
-        if not await self._command(run, decide):
+        if not await self._command(run, resumption):
             await self._system.bus.wake(run)
         return await (self.wait(run) if wait else self.show(run))
 

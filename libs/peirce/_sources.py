@@ -21,7 +21,7 @@ from peirce_sources.identity import identify
 from peirce_sources.requests import ReadFile, reply_of
 from peirce_sources.search.queries import parse
 
-DEFAULT_ENGINES = "openalex,europepmc"
+DEFAULT_ENGINES = ["openalex", "europepmc"]
 MOST_QUERIES = 50
 
 
@@ -85,7 +85,7 @@ class Gathering(Core):
             names = engine_names(engines if isinstance(engines, str) else ",".join(engines or ()))
         except ValueError as error:
             raise UsageError(f"Can't search: {error}.") from None
-        names = names or engine_names(state.settings(RunSettings).search or DEFAULT_ENGINES)
+        names = names or state.settings(RunSettings).engines or DEFAULT_ENGINES
         content = QueryTexts(queries=tuple(dict.fromkeys(texts)))
         await self._command(run, lambda _: [SearchesQueued(engines=tuple(names), content=content)])
         return await (self.wait(run) if wait else self.show(run))

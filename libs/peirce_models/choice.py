@@ -2,12 +2,9 @@
 
 import os
 import re
-from typing import Literal
 
 from peirce_contracts.errors import UsageError
 from peirce_models.prices import price_of
-
-Engine = Literal["local", "claude", "openai"]
 
 DEFAULT_CLAUDE = "claude-sonnet-5-6"
 
@@ -19,17 +16,19 @@ def choose_model(explicit: str | None) -> str:
         return DEFAULT_CLAUDE if claude_key() else "local"
     if model == "claude":
         return DEFAULT_CLAUDE
-    engine_of(model)
+    check_model(model)
     return model
 
 
-def engine_of(model: str) -> Engine:
-    if model == "local":
-        return "local"
-    if re.fullmatch(r"claude-[\w.@:-]+", model, flags=re.ASCII):
-        return "claude"
-    if re.fullmatch(r"openai:\S.*", model) and model.isprintable():
-        return "openai"
+def engine_of(model: str) -> str:
+    """`local`, `claude` or `openai`; or for a model from a newer version, the start of its name."""
+    return "claude" if model.startswith("claude-") else model.partition(":")[0]
+
+
+def check_model(model: str) -> None:
+    claude = re.fullmatch(r"claude-[\w.@:-]+", model, flags=re.ASCII)
+    if model == "local" or claude or (re.fullmatch(r"openai:\S.*", model) and model.isprintable()):
+        return
     raise UsageError(
         f"No engine runs the model {model!r}. Use local, a Claude model such as {DEFAULT_CLAUDE}, "
         "or openai:NAME for a model on Ollama, llama.cpp or vLLM."
@@ -42,6 +41,7 @@ def has_price(model: str) -> bool:
 
 def missing_setting(model: str) -> str | None:
     """What this process lacks to call `model`, as advice for the user."""
+    check_model(model)
     engine = engine_of(model)
     if engine == "claude" and not claude_key():
         return f"{model} needs a key. Set ANTHROPIC_API_KEY, or use --model local."

@@ -8,10 +8,11 @@ import graphlib
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from typing import NoReturn
 
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import PeirceError, UsageError
@@ -19,6 +20,7 @@ from peirce_contracts.events.runs import RunStarted
 from peirce_contracts.jobs import COMMANDER, JOBS, OWNERS, SERVICES
 from peirce_runtime.service import FINISH, Service, Stage
 from peirce_runtime.state import State
+from peirce_runtime.work.faults import ServiceFaultError
 
 logger = logging.getLogger("peirce.services")
 
@@ -44,6 +46,22 @@ def installed_services(*names: str) -> list[Service]:
     return [*usable, *guests().admitted.values()]
 
 
+def embedded_services() -> list[Service]:
+    """Peirce's own, which a run can't do without, and a service for each guest, even if refused."""
+    found = guests()
+    stand_ins = [_stand_in(name, reason) for name, reason in found.refused.items()]
+    return [*map(own_service, sorted(SERVICES)), *found.admitted.values(), *stand_ins]
+
+
+def _stand_in(name: str, reason: str) -> Service:
+    """It fails at once, so that each result says what it was made without."""
+
+    def fail(*_: object) -> NoReturn:
+        raise ServiceFaultError(reason)
+
+    return Service(f"{name}-refused", [Stage(name=name, after=fail, decide=fail)])
+
+
 def own_service(name: str) -> Service:
     """One of Peirce's services, which must serve exactly the stages that the table gives it."""
     point = next((p for p in _entry_points(*sys.path) if p.name == name and _is_own(p)), None)
@@ -65,12 +83,17 @@ def guests() -> Guests:
     return _admit(tuple(point for point in _entry_points(*sys.path) if not _is_own(point)))
 
 
+def service_names() -> list[str]:
+    """What `peirce service` can run here. It imports none of Peirce's own."""
+    return sorted({*(p.name for p in _entry_points(*sys.path) if _is_own(p)), *guests().admitted})
+
+
 def _named(name: str) -> Service:
     if name in SERVICES:
         return own_service(name)
     if name in (found := guests()).admitted:
         return found.admitted[name]
-    known = ", ".join(sorted({*SERVICES, *found.admitted}))
+    known = ", ".join(service_names())
     raise UsageError(found.refused.get(name, f"No service is named {name!r}. There are: {known}."))
 
 
@@ -86,12 +109,14 @@ def _is_own(point: EntryPoint) -> bool:
 
 def _imported(point: EntryPoint) -> Service:
     try:
-        service = point.load()
+        # Standard output may be a command's JSON.
+        with redirect_stdout(sys.stderr):
+            service = point.load()
+        if not (isinstance(service, Service) and all(isinstance(s, Stage) for s in service.stages)):
+            raise TypeError("it is not a Service made of Stages")
     except (Exception, SystemExit) as error:
         logger.debug("%s can't be imported", point.value, exc_info=error)
         raise PeirceError(f"it can't be imported ({type(error).__name__}: {error})") from error
-    if not isinstance(service, Service) or not all(isinstance(s, Stage) for s in service.stages):
-        raise PeirceError("it is not a Service made of Stages")
     return service
 
 
@@ -104,6 +129,7 @@ def _admit(points: tuple[EntryPoint, ...]) -> Guests:
         found.refused[point.name] = (
             f"The outside service {point.name} ({point.value}) is left out: {reason}."
         )
+        logger.warning("%s", found.refused[point.name])
 
     loaded: dict[EntryPoint, Service] = {}
     for point in points:

@@ -27,7 +27,7 @@ class Context(Protocol):
 
     @property
     def journal(self) -> "Journal":
-        """For the runtime's own requests, which read or write other streams."""
+        """For the few requests that read or write other streams than their run's."""
 
 
 class Request(Model):

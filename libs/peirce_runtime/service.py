@@ -142,6 +142,7 @@ class Service:
 
     `observe` is shown each task's events once they are committed, for metrics and logs.
     `project` gives fields for the run's row in MongoDB: ids, labels and numbers, with `seq`.
+    An outside service's go under `services.NAME`.
     """
 
     name: str
@@ -167,14 +168,13 @@ class Service:
 
     def due(self, state: State) -> Iterator[Task]:
         of_sources = state.run == SOURCE_STREAM
-        if (state.job or of_sources) and state.status in ("running", "completed"):
+        if (state.job or of_sources) and state.active:
             for stage in self.stages:
                 if stage.on_source_stream == of_sources:
                     yield from stage.open_tasks(state)
 
     def owes(self, state: State, task: Task) -> bool:
-        active = state.status in ("running", "completed")
-        return active and self.stage(task).owes(state, task)
+        return state.active and self.stage(task).owes(state, task)
 
     def request(self, state: State, task: Task) -> Request | None:
         return None if task.kind == FINISH else self.stage(task).request(state, task)

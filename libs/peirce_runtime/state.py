@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from peirce_contracts.chain import GENESIS
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.event import Event
+from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.runs import (
     Brief,
     BudgetReserved,
@@ -156,7 +157,13 @@ class State:
 
     @property
     def started(self) -> RunStarted:
-        return self.at(1, RunStarted)
+        """The first event, except in a stream of notices that a run was once let into."""
+        return self.all(RunStarted)[0].event
+
+    @property
+    def active(self) -> bool:
+        """Whether services may work on it. Nothing stops the stream of notices."""
+        return self.run == SOURCE_STREAM or self.status in ("running", "completed")
 
     @property
     def job(self) -> str:
@@ -175,7 +182,7 @@ class State:
 
     def settings(self, group: type[S]) -> S:
         values = self.started.settings if self.job else {}
-        return self.remember(group, lambda: group.model_validate(values))
+        return self.remember(group, lambda: group.recorded(values))
 
     def model_for(self, stage: str) -> str:
         """The setting `model.STAGE` if there is one, else the run's model."""

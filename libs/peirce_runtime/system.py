@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from peirce_contracts.jobs import SERVICES
+from peirce_contracts.jobs import COMMANDER
 from peirce_runtime import folders
 from peirce_runtime.bus.inprocess import InProcessBus
 from peirce_runtime.bus.protocol import Bus
 from peirce_runtime.environment import server_urls
-from peirce_runtime.installed import guests, installed_services
+from peirce_runtime.installed import embedded_services
 from peirce_runtime.log.journal import Journal
 from peirce_runtime.service import Service
 from peirce_runtime.stores.protocol import Store
@@ -41,9 +41,7 @@ async def embedded(
 
     def workers() -> list[Worker]:
         calls = Calls(journal, perform)
-        chosen = services
-        if chosen is None:
-            chosen = [*installed_services(*sorted(SERVICES)), *guests().admitted.values()]
+        chosen = embedded_services() if services is None else services
         return [Worker(service, journal, calls) for service in chosen]
 
     bus = InProcessBus(workers)
@@ -61,7 +59,7 @@ async def embedded(
 async def open_system(home: Path | None = None) -> AsyncIterator[System]:
     """Deployed if the environment names both servers and no home is given; else embedded."""
     urls = None if home else server_urls()
-    with exporting("gateway"):
+    with exporting(COMMANDER):
         if urls is None:
             async with embedded(home) as system:
                 yield system

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from peirce_contracts.events.audit import ConclusionChanged
-from peirce_contracts.events.runs import CallRecorded, RunFailed, RunForked, WarningRaised
+from peirce_contracts.events.runs import (
+    GUEST_FAULT,
+    CallRecorded,
+    RunFailed,
+    RunForked,
+    WarningRaised,
+)
 from peirce_contracts.results.runs import Change, RunError, RunUsage, Spend
 from peirce_contracts.settings.base import RunSettings
 from peirce_models.choice import engine_of
-from peirce_runtime.notices import LookUpNotices
 from peirce_runtime.state import State
 from peirce_runtime.work.budget import OVER_BUDGET
 from peirce_views.library import library, library_warnings
+from peirce_views.notices import LOOK_UP
 from peirce_views.searches import search_warnings, searches
 
 NAMED_FAILURES = 10
@@ -58,7 +64,7 @@ def usage(state: State) -> RunUsage:
     calls = [fact.event for fact in state.all(CallRecorded) if fact.event.failure != OVER_BUDGET]
     stages: dict[str, list[CallRecorded]] = {}
     for call in calls:
-        if call.kind != LookUpNotices.kind:
+        if call.kind != LOOK_UP:
             stages.setdefault(call.stage, []).append(call)
     return RunUsage(
         **_spend([call for call in calls if call.usage.model]).model_dump(),
@@ -103,7 +109,12 @@ def _warnings(state: State) -> list[str]:
             f"The budget ran out and {refused} of the model calls could not be made, so this "
             "result is partial."
         )
-    return texts + [f.event.content.text for f in state.all(WarningRaised) if f.event.content]
+    raised = (
+        fact.event.content
+        for fact in state.all(WarningRaised)
+        if fact.event.code != GUEST_FAULT or fact.seq > state.revision
+    )
+    return texts + [note.text for note in raised if note]
 
 
 def _error(state: State) -> RunError | None:

@@ -7,11 +7,12 @@ from importlib.metadata import version
 from typing import Literal
 
 from peirce_contracts.errors import PeirceError
+from peirce_contracts.jobs import SERVICES
 from peirce_gateway.reports.text import count
 from peirce_models.choice import choose_model, engine_of, has_price, missing_setting
 from peirce_models.local.weights import model_status
 from peirce_runtime import folders
-from peirce_runtime.installed import installed_services
+from peirce_runtime.installed import guests, own_service, service_names
 from peirce_runtime.servers.binaries import MONGOD, NATS_SERVER, installed
 from peirce_runtime.system import open_system
 
@@ -55,10 +56,17 @@ async def _log() -> Check:
 
 
 def _services() -> Check:
-    try:
-        return Check("services", "ok", ", ".join(service.name for service in installed_services()))
-    except Exception as error:
-        return Check("services", "problem", f"a service can't be loaded: {error}")
+    problems = list(guests().refused.values())
+    for name in sorted(SERVICES):
+        try:
+            own_service(name)
+        except PeirceError as error:
+            problems.append(str(error))
+    return Check(
+        "services",
+        "problem" if problems else "ok",
+        " ".join(problems) or ", ".join(service_names()),
+    )
 
 
 def _engine() -> Check:

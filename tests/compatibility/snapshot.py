@@ -158,11 +158,11 @@ async def tools(env):
 
 
 def settings():
-    from peirce_contracts.settings import GROUPS
+    from peirce_contracts.jobs import JOBS
 
     found = {"$defs": {}}
-    for job, groups in GROUPS.items():
-        for schema in (group.model_json_schema() for group in groups):
+    for job, plan in JOBS.items():
+        for schema in (group.model_json_schema() for group in plan.settings):
             found["$defs"] |= schema.get("$defs", {})
             found |= {f"{job} {n}": {"accepts": one} for n, one in schema["properties"].items()}
     return found

@@ -85,6 +85,10 @@ class RunResumed(Event):
     revises = True
 
 
+GUEST_FAULT = "guest_fault"
+"""The code of the warning that an outside service has failed. It holds until the next input."""
+
+
 class WarningRaised(Event):
     """Something that the reader of the result should know."""
 

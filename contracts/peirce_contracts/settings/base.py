@@ -1,8 +1,10 @@
 """Settings that every job has."""
 
 import re
+from collections.abc import Mapping
+from typing import Any, Self, cast
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from peirce_contracts.model import Model
 
@@ -24,6 +26,14 @@ class Settings(Model):
     """A group of a run's settings. Names are flat, and unique across groups."""
 
     model_config = ConfigDict(allow_inf_nan=False)
+
+    @classmethod
+    def recorded(cls, values: Mapping[str, Any]) -> Self:
+        """As a run holds them. A value that only a newer version would accept is passed on."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError:
+            return cast(Self, cls.model_construct(**values))
 
 
 class RunSettings(Settings):
@@ -47,6 +57,10 @@ class RunSettings(Settings):
         2000, ge=0, description="New DOIs to check for retraction, when searching."
     )
     exclude: str = Field("", description="Ids of sources to leave out, separated by commas.")
+
+    @property
+    def engines(self) -> list[str]:
+        return list(filter(None, self.search.split(",")))
 
     @field_validator("search")
     @classmethod

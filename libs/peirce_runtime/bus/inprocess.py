@@ -48,6 +48,11 @@ class InProcessBus:
         with self._watchers.watch(run) as watch:
             yield watch
 
+    async def idle(self, run: str, seconds: float) -> None:
+        """Wait, at most this long, until no worker has work on the run."""
+        if tasks := [task for task, name in self._driving.items() if name == run]:
+            await asyncio.wait(tasks, timeout=seconds)
+
     async def close(self) -> None:
         self._closed = True
         for task in self._driving:

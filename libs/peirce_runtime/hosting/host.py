@@ -13,6 +13,7 @@ from faststream.nats.security import NatsSecurity, NatsToken, NatsUserPassword
 from nats.aio.msg import Msg
 from nats.js.errors import ServiceUnavailableError
 
+from peirce_contracts.jobs import SERVICES
 from peirce_runtime.bus.cancelling import cancel
 from peirce_runtime.bus.jetstream.address import Address
 from peirce_runtime.bus.jetstream.bus import JetStreamBus
@@ -67,7 +68,8 @@ class Host:
         self.system = system
         self._broker = broker
         self._durables = durables(system.bus.names, service)
-        worker = Worker(service, system.journal, Calls(system.journal, perform))
+        calls = Calls(system.journal, perform)
+        worker = Worker(service, system.journal, calls, system.store.outbox.annotate)
         self._dispatcher = Dispatcher(worker, system.bus, system.store)
         self._subscribers: list[Any] = []
         self._chores: list[asyncio.Task[None]] = []
@@ -111,7 +113,7 @@ class Host:
         house = Housekeeping(self.system)
         chores = [self._dispatcher.keep_alive(), self._keep_mending()]
         chores += [house.keep_house(), house.keep_tidy()]
-        if self.service.project:
+        if self.service.project and self.service.name in SERVICES:
             chores.append(house.keep_projecting(self.service.project))
         self._chores = [asyncio.create_task(chore) for chore in chores]
 

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from peirce_contracts.dead_letter import DeadLetter
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import RunResumed
+from peirce_contracts.jobs import COMMANDER
 from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
 from peirce_runtime.bus.jetstream.topology import ensure_streams
 from peirce_runtime.hosting.deployed import Deployment
 from peirce_runtime.log.journal import Author
 from peirce_runtime.state import State
+from peirce_runtime.work.faults import resumption
 
 _IN_FLIGHT = 200
 
@@ -48,11 +49,11 @@ async def retry(system: Deployment, letter: DeadLetter, actor: str) -> bool:
         return False
 
     def decide(state: State) -> Sequence[Event]:
-        return [RunResumed()] if state.status == "failed" else []
+        return [] if state.status == "cancelled" else resumption(state)
 
     await system.journal.state(letter.run)
     key = f"command#{secrets.token_hex(8)}"
-    if not await system.journal.commit(letter.run, key, decide, Author("gateway", actor)):
+    if not await system.journal.commit(letter.run, key, decide, Author(COMMANDER, actor)):
         await system.bus.wake(letter.run)
     await DeadLetters(system.bus.client, system.bus.names).drop(letter)
     return True

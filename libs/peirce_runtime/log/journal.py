@@ -16,6 +16,7 @@ from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import IntegrityError
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import SourceErased
+from peirce_runtime.guests import default_tags
 from peirce_runtime.log.folding import fold
 from peirce_runtime.state import State
 from peirce_runtime.stores.protocol import Commit, ConflictError, Content, Store
@@ -88,7 +89,8 @@ class Journal:
             decided = () if state.settled(key) else decide(state)
             if not decided:
                 return False
-            events = await self._store_content(run, key, decided, nonce)
+            tags = default_tags(author.service, state)
+            events = await self._store_content(run, key, decided, nonce, tags)
             commit = _sealed(state, key, events, author)
             try:
                 await self.store.append(commit)
@@ -133,11 +135,16 @@ class Journal:
                 events -= self._states.pop(run).seq
 
     async def _store_content(
-        self, run: str, key: str, decided: Sequence[Event | Stored], nonce: bytes
+        self,
+        run: str,
+        key: str,
+        decided: Sequence[Event | Stored],
+        nonce: bytes,
+        tags: Sequence[str],
     ) -> list[tuple[Event, str | None, bool]]:
         """Each event with its content's digest, and whether the content was refused."""
         contents = [
-            None if isinstance(item, Stored) else _content(item, run, key, nonce)
+            None if isinstance(item, Stored) else _content(item, run, key, nonce, tags)
             for item in decided
         ]
         fresh = [content for content in contents if content]
@@ -153,12 +160,12 @@ class Journal:
         return events
 
 
-def _content(event: Event, run: str, key: str, nonce: bytes) -> Content | None:
+def _content(event: Event, run: str, key: str, nonce: bytes, tags: Sequence[str]) -> Content | None:
     content = getattr(event, "content", None)
     if content is None:
         return None
     body = to_json(content, by_alias=False)
-    tags = event.derives_from()
+    tags = event.derives_from() or tags
     # The same salt on every attempt, so that deciding again stores nothing twice.
     salt = hashlib.sha256(nonce + body + to_json(tags)).hexdigest()[:32]
     return Content(content_digest(salt, body), body, salt, tags, run, key)

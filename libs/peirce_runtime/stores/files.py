@@ -14,9 +14,13 @@ def file_content(data: bytes) -> tuple[str, Content]:
 
 
 class StoreContext:
-    """The `Context` of one request. It notes which files were opened."""
+    """The `Context` of one request. It notes which files were opened.
 
-    def __init__(self, journal: Journal) -> None:
+    `default_tags` go on a cache entry that names no source.
+    """
+
+    def __init__(self, journal: Journal, default_tags: Sequence[str] = ()) -> None:
+        self._default_tags = default_tags
         self.journal = journal
         self._store = journal.store
         self.opened: list[str] = []
@@ -33,5 +37,8 @@ class StoreContext:
 
     async def cache(self, entries: Mapping[str, tuple[bytes, Sequence[str]]]) -> None:
         await self._store.put(
-            [Content(f"cache:{key}", body, tags=tags) for key, (body, tags) in entries.items()]
+            [
+                Content(f"cache:{key}", body, tags=tags or self._default_tags)
+                for key, (body, tags) in entries.items()
+            ]
         )

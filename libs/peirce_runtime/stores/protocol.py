@@ -72,11 +72,14 @@ class Store(Reader, Protocol):
     async def tagged(self, tag: str) -> list[tuple[str, str]]:
         """The id and run of all content with this tag."""
 
+    async def untagged(self) -> list[tuple[str, str, str]]:
+        """The id, run and key of all content that has no tag."""
+
     async def forbid(self, tag: str) -> None:
         """Refuse new content with this tag, for ever."""
 
-    async def erase(self, tag: str) -> None:
-        """Forbid the tag, then delete its content, leaving no copy in free space."""
+    async def erase(self, tag: str, also: Sequence[str] = ()) -> None:
+        """Forbid the tag, then delete its content and these ids, leaving no copy in free space."""
 
     async def acquire(self, name: str, owner: str, seconds: float) -> bool:
         """Take or renew a lease, unless another owner holds it."""

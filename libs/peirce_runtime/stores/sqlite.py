@@ -168,16 +168,22 @@ class SqliteStore:
             "SELECT id, run FROM tags JOIN content USING (id) WHERE tag = ?", tag
         )
 
+    async def untagged(self) -> list[tuple[str, str, str]]:
+        return await self._rows(
+            "SELECT id, run, key FROM content WHERE id NOT IN (SELECT id FROM tags)"
+        )
+
     async def forbid(self, tag: str) -> None:
         await self._rows("INSERT OR IGNORE INTO forbidden VALUES (?)", tag)
 
-    async def erase(self, tag: str) -> None:
+    async def erase(self, tag: str, also: Sequence[str] = ()) -> None:
         def write() -> None:
             with self._transaction() as db:
                 db.execute("INSERT OR IGNORE INTO forbidden VALUES (?)", (tag,))
                 db.execute(
                     "DELETE FROM content WHERE id IN (SELECT id FROM tags WHERE tag = ?)", (tag,)
                 )
+                db.execute(f"DELETE FROM content WHERE id {_AMONG}", (json.dumps(also),))
             self._scrub()
 
         await self._run(write)

@@ -5,7 +5,7 @@ import logging
 import os
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from pydantic_core import to_json
@@ -13,11 +13,13 @@ from pydantic_core import to_json
 from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.chain import content_digest
 from peirce_contracts.errors import IntegrityError, PeirceError
-from peirce_contracts.events.runs import CallRecorded
+from peirce_contracts.events.runs import CallRecorded, RunForked
 from peirce_runtime.environment import number
+from peirce_runtime.guests import default_tags
 from peirce_runtime.log.journal import Author, Journal, Stored
 from peirce_runtime.requests import Context, Request
 from peirce_runtime.service import Task
+from peirce_runtime.state import State
 from peirce_runtime.stores.files import StoreContext
 from peirce_runtime.stores.protocol import Content
 from peirce_runtime.telemetry import instruments
@@ -54,11 +56,12 @@ class Calls:
         }
 
     async def answer(
-        self, run: str, task: Task, request: Request, author: Author, *, forked: bool = False
+        self, state: State, task: Task, request: Request, author: Author
     ) -> tuple[Reply, Stored]:
         """The reply and the event that records it. Raises NotYetError while another has it."""
-        digest = request.digest()
-        context = StoreContext(self._journal)
+        run, digest, forked = state.run, request.digest(), state.all(RunForked)
+        guests_tags = default_tags(author.service, state)
+        context = StoreContext(self._journal, guests_tags)
         # Any reply is kept for its own task, should the commit be lost. Only good ones are shared.
         own = f"{digest}:{run}:{task.key}"
         found = await self._store.recording(inherited_name(digest, run)) if forked else None
@@ -73,9 +76,10 @@ class Calls:
                 if found is None:
                     reply = await budget.reserve(
                         self._journal, run, task, request.ceiling(), author
-                    ) or await self._observed(task, request, context)
+                    ) or await self._call(task, request, context, bool(guests_tags))
                     name = _recording_name(request, reply, digest, own)
-                    content = _recording(run, task, request, reply, name)
+                    tags = tuple(dict.fromkeys((*request.sources, *reply.sources)))
+                    content = _recording(run, task, reply, name, tags or guests_tags)
                     for file in context.opened if reply.sources else ():
                         await self._store.tag(file, reply.sources)
                     refused = await self._store.put([content])
@@ -93,28 +97,28 @@ class Calls:
             # While it queued, another replica may have done the task, or the run may have stopped.
             if queued and not self.draining:
                 state = await self._journal.state(run)
-                if state.settled(task.key) or state.status in ("failed", "cancelled"):
+                if state.settled(task.key) or not state.active:
                     raise NotYetError(task.key)
             if self.draining:
                 raise NotYetError(task.key)
             yield
 
-    async def _observed(self, task: Task, request: Request, context: Context) -> Reply:
+    async def _call(self, task: Task, request: Request, context: Context, guest: bool) -> Reply:
         with instruments.call_span(request.kind):
             began = time.monotonic()
-            reply = await self._call(request, context)
+            try:
+                reply = await self._perform(request, context)
+            except PeirceError as error:
+                reply = Reply.failed("unusable", str(error), fatal=True)
+            except (Exception, SystemExit) as error:
+                logger.exception("a %s request raised", request.kind)
+                cause = (
+                    f"an unexpected {type(error).__name__} (PEIRCE_LOG=debug shows the traceback)"
+                )
+                # Peirce's stages tell the reader of a call that failed, and a guest's may not.
+                reply = Reply.failed("unexpected_error", cause, fatal=guest)
             instruments.record_call(task.kind, request.kind, reply, began)
         return reply
-
-    async def _call(self, request: Request, context: Context) -> Reply:
-        try:
-            return await self._perform(request, context)
-        except PeirceError as error:
-            return Reply.failed("unusable", str(error), fatal=True)
-        except Exception as error:
-            logger.exception("a %s request raised", request.kind)
-            cause = f"an unexpected {type(error).__name__} (PEIRCE_LOG=debug shows the traceback)"
-            return Reply.failed("unexpected_error", cause)
 
 
 def _recording_name(request: Request, reply: Reply, digest: str, own: str) -> str | None:
@@ -123,9 +127,10 @@ def _recording_name(request: Request, reply: Reply, digest: str, own: str) -> st
     return None if reply.failure.fatal else own
 
 
-def _recording(run: str, task: Task, request: Request, reply: Reply, name: str | None) -> Content:
+def _recording(
+    run: str, task: Task, reply: Reply, name: str | None, tags: Sequence[str]
+) -> Content:
     body, salt = to_json(reply), secrets.token_hex(16)
-    tags = tuple(dict.fromkeys((*request.sources, *reply.sources)))
     return Content(content_digest(salt, body), body, salt, tags, run, task.key, name)
 
 

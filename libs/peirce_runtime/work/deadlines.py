@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from peirce_contracts.event import Event
+from peirce_contracts.events.audit import SOURCE_STREAM
 from peirce_contracts.events.deadlines import DeadlinePassed
 from peirce_contracts.events.runs import failure
 from peirce_contracts.settings.base import RunSettings
@@ -14,7 +15,7 @@ from peirce_runtime.state import State
 
 def seconds_left(state: State) -> float:
     seconds = state.settings(RunSettings).deadline
-    if seconds is None or state.status != "running":
+    if seconds is None or state.status != "running" or state.run == SOURCE_STREAM:
         return math.inf
     began = datetime.fromisoformat(state.facts[state.revision - 1].envelope.time)
     return began.timestamp() + seconds - time.time()

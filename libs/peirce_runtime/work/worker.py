@@ -4,34 +4,32 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from peirce_contracts.calls import Reply, Usage
-from peirce_contracts.errors import PeirceError
+from peirce_contracts.errors import UnavailableError
 from peirce_contracts.event import Event
-from peirce_contracts.events.runs import CallRecorded, RunForked, TaskSettled, failure
+from peirce_contracts.events.audit import SOURCE_STREAM
+from peirce_contracts.events.runs import CallRecorded, TaskSettled
 from peirce_contracts.settings.base import RunSettings
+from peirce_runtime.guests import check_events, is_guest
 from peirce_runtime.log.journal import Author, Journal, Stored
 from peirce_runtime.requests import Request
-from peirce_runtime.service import Service, Task
+from peirce_runtime.service import FINISH, Service, Task
 from peirce_runtime.state import State
 from peirce_runtime.telemetry import instruments
-from peirce_runtime.work import deadlines
+from peirce_runtime.work import deadlines, faults
 from peirce_runtime.work.calls import Calls
 from peirce_runtime.work.leases import NotYetError
 
 T = TypeVar("T")
+Annotate = Callable[[str, str, Mapping[str, object]], Awaitable[None]]
 
 RETRY_SECONDS = 0.3
 LOOK_SECONDS = 2.0
 SPREAD = 128
-FAULT = "service_fault"
 logger = logging.getLogger("peirce.worker")
-
-
-class ServiceFaultError(Exception):
-    """A service's own code raised. Trying again would give the same, so the run fails."""
 
 
 class _Drive:
@@ -78,8 +76,12 @@ class _Drive:
 
 
 class Worker:
-    def __init__(self, service: Service, journal: Journal, calls: Calls) -> None:
+    def __init__(
+        self, service: Service, journal: Journal, calls: Calls, annotate: Annotate | None = None
+    ) -> None:
+        """`annotate` keeps a guest's projection, where runs have rows."""
         self.service = service
+        self._annotate = annotate
         self._journal = journal
         self._calls = calls
         self._drives: dict[str, _Drive] = {}
@@ -107,11 +109,17 @@ class Worker:
         drive = self._drives[run] = _Drive(seq)
         try:
             await self._loop(run, drive)
-        except ServiceFaultError as fault:
-            logger.error("%s failed on run %s", self.service.name, run, exc_info=fault.__cause__)
-            instruments.count_error(FAULT)
-            await self._fail(run, FAULT, str(fault), ())
-            return FAULT
+        except Exception as error:
+            # A guest's code also runs where nothing guards it, as in the methods of its events.
+            if not isinstance(error, faults.ServiceFaultError) and (
+                isinstance(error, UnavailableError)
+                or not is_guest(self.service.name, await self._journal.state(run))
+            ):
+                raise
+            logger.error("%s failed on run %s", self.service.name, run, exc_info=error)
+            instruments.count_error(faults.FAULT)
+            await self._fail(run, faults.FAULT, faults.described(self.service.name, error))
+            return faults.FAULT
         finally:
             del self._drives[run]
             if drive.busy:
@@ -127,7 +135,9 @@ class Worker:
             read, drive.read = drive.read, False
             state = await self._journal.state(run, None if read else drive.seq)
             instruments.current_run.set(state)
-            if state.status in ("failed", "cancelled") and not drive.signal.is_set():
+            if faults.stopped(self.service.name, state):
+                if drive.signal.is_set():
+                    continue
                 return
             if (left := deadlines.seconds_left(state)) <= 0:
                 key, author = f"run#overdue@{state.revision}", Author(self.service.name)
@@ -142,6 +152,8 @@ class Worker:
             for task in tasks:
                 drive.busy[task] = asyncio.create_task(self._settle(state, task))
                 drive.busy[task].add_done_callback(lambda _: drive.signal.set())
+            if not (drive.busy or waiting or drive.signal.is_set()):
+                await self._project(state)
             if not (drive.busy or waiting or drive.signal.is_set()):
                 return
             pause = min(RETRY_SECONDS if waiting else LOOK_SECONDS, left)
@@ -159,18 +171,23 @@ class Worker:
         author = Author(service.name, since=task.since, rule=service.stage(task).rule)
         began = time.monotonic()
         with instruments.task_span(state, service.name, task.kind):
+            if unknown := faults.unknown_setting(service.name, state, task.kind):
+                await self._fail(run, "unknown_setting", unknown)
+                return True
             request = self._guarded(task.kind, service.request, state, task)
             reply, record = Reply(), list[Stored]()
             if request is not None:
                 try:
-                    reply, stored = await self._calls.answer(
-                        run, task, request, author, forked=bool(state.all(RunForked))
-                    )
+                    reply, stored = await self._calls.answer(state, task, request, author)
                 except NotYetError:
                     return False
                 record = [stored]
-            if reply.failure and reply.failure.fatal:
-                await self._fail(run, reply.failure.code, reply.failure.message, record)
+            # The stream of notices can't fail, so there the stage is given the failure.
+            if reply.failure and reply.failure.fatal and run != SOURCE_STREAM:
+                text = reply.failure.message
+                if is_guest(service.name, state):
+                    text = f"The {service.name} service failed in {task.kind}: {text.rstrip('.')}."
+                await self._fail(run, reply.failure.code, text, record)
                 return True
 
             def decide(state: State) -> Sequence[Event | Stored]:
@@ -184,7 +201,7 @@ class Worker:
             if service.observe:
                 state = await self._journal.state(run, before + 1)
                 own = [fact for fact in state.facts[before:] if fact.envelope.taskkey == task.key]
-                service.observe(state, own)
+                self._guarded("observe", service.observe, state, own)
         return True
 
     def _decide(
@@ -193,7 +210,15 @@ class Worker:
         """Nothing if an input that came during the call has overtaken the task."""
         if not self.service.owes(state, task) or self.service.request(state, task) != request:
             return []
-        return [*record, *self.service.decide(state, task, reply)] or [TaskSettled()]
+        events = list(self.service.decide(state, task, reply))
+        if task.kind != FINISH and is_guest(self.service.name, state):
+            check_events(events)
+        return [*record, *events] or [TaskSettled()]
+
+    async def _project(self, state: State) -> None:
+        name, project = self.service.name, self.service.project
+        if project and self._annotate and is_guest(name, state) and state.job:
+            await self._annotate(state.run, name, self._guarded("project", project, state))
 
     async def _account_for(
         self, run: str, task: Task, record: list[Stored], author: Author
@@ -209,22 +234,12 @@ class Worker:
                 key = f"{task.key}#overtaken:{call.request[:16]}"
                 await self._journal.commit(run, key, decide, author)
 
-    async def _fail(self, run: str, code: str, message: str, record: Sequence[Stored]) -> None:
-        """The task stays unsettled, so `resume` tries it again."""
-
-        def decide(state: State) -> Sequence[Event | Stored]:
-            return [*record, failure(code, message)] if state.status == "running" else []
-
-        key = f"run#failed@{(await self._journal.state(run)).revision}"
-        await self._journal.commit(run, key, decide, Author(self.service.name))
+    async def _fail(self, run: str, code: str, message: str, record: Sequence[Stored] = ()) -> None:
+        await faults.record(self._journal, run, self.service.name, code, message, record)
 
     def _guarded(self, what: str, function: Callable[..., T], *arguments: object) -> T:
         try:
             return function(*arguments)
-        except Exception as error:
-            # The message of an arbitrary error may hold a source's text, which erasure would miss.
-            cause = str(error) if isinstance(error, PeirceError) else type(error).__name__
-            raise ServiceFaultError(
-                f"The {self.service.name} service failed in {what}: {cause}. This is a fault in "
-                "the service; PEIRCE_LOG=debug shows the traceback."
-            ) from error
+        except (Exception, SystemExit) as error:
+            message = faults.described(self.service.name, error, what)
+            raise faults.ServiceFaultError(message) from error

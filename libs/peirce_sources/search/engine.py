@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from peirce_contracts.documents import Document
+from peirce_contracts.settings.base import ENGINES
 from peirce_sources.search.queries import Groups, parse
 from peirce_sources.search.results import Hits
 from peirce_sources.search.session import Endpoint, SearchError, Session, open_session
@@ -36,6 +37,9 @@ async def search(
     name: str, query: str, results: int, full_texts: int = 0
 ) -> tuple[Hits, SearchError | None]:
     """The hits, and the failure if one cut them short."""
+    if name not in ENGINES:
+        text = f"This service has no search engine named {name!r}, and needs to be upgraded"
+        return Hits(), SearchError("unknown_engine", text)
     engine = cast(Engine, import_module(f"peirce_sources.search.{name}"))
     found: dict[str, Document] = {}
     total, problem, title = None, None, engine.ENDPOINT.title

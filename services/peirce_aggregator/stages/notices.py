@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+from peirce_aggregator.requests import (
+    Carried,
+    CarryNotice,
+    LookUpNotices,
+    Retractions,
+)
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import NoticeCarried, NoticePosted
 from peirce_contracts.events.runs import failure
 from peirce_contracts.events.sources import SourceRead
-from peirce_runtime.notices import (
-    Carried,
-    CarryNotice,
-    LookUpNotices,
-    Retractions,
-    standing_papers,
-)
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_views.notices import standing_papers
 
 
 def notices(state: State) -> Iterable[tuple[str, int]]:

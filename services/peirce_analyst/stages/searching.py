@@ -16,7 +16,7 @@ from peirce_contracts.events.search import (
     StandingsChecked,
 )
 from peirce_contracts.events.sources import SourceRead
-from peirce_contracts.settings.base import RunSettings, engine_names
+from peirce_contracts.settings.base import RunSettings
 from peirce_models.ask import Prompt, evidence
 from peirce_models.engines import language_model
 from peirce_runtime.requests import Request
@@ -73,7 +73,7 @@ def ask_for_queries(state: State, task: Task) -> Request | None:
 def plan_searches(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     settings, events = state.settings(RunSettings), list[Event]()
     if task.since == START:
-        engines: Sequence[str] = engine_names(settings.search)
+        engines: Sequence[str] = settings.engines
         count = settings.search_queries // 2
         ruled = queries.planned(subject(state), count)
         pairs = list(dict.fromkeys([*ruled[:1], *_written(reply), *ruled[1:]]))[:count]

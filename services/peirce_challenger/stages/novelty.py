@@ -6,7 +6,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.discover import PriorWorkSought
 from peirce_contracts.events.search import QueryText, SearchPlanned
-from peirce_contracts.settings.base import RunSettings, engine_names
+from peirce_contracts.settings.base import RunSettings
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -34,7 +34,7 @@ def seek_prior_work(state: State, task: Task, reply: Reply) -> Sequence[Event]:
         for written in drafts
         if written.origin == "model" and written.id not in sought
         for query, _ in queries.planned(written.draft.title, 1)
-        for engine in engine_names(state.settings(RunSettings).search)
+        for engine in state.settings(RunSettings).engines
     ]
     names = tuple(dict.fromkeys(plan.hypothesis_id or "" for plan in planned))
     return [*planned, PriorWorkSought(hypothesis_ids=names)] if planned else []

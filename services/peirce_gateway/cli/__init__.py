@@ -13,8 +13,16 @@ from peirce_contracts.errors import PeirceError, UsageError
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="peirce")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Turn a question or a pile of papers into conclusions that can be checked and replayed."""
+    # One service's process runs no other's code.
+    if context.invoked_subcommand != "service" and not {"-h", "--help"} & {*sys.argv}:
+        from peirce_runtime.installed import guests
+
+        # Each service that is left out is named on standard error.
+        logging.getLogger("peirce.services").handlers = [logging.StreamHandler()]
+        guests()
 
 
 def main(arguments: list[str] | None = None) -> None:

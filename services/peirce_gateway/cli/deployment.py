@@ -56,13 +56,12 @@ def up(only_servers: bool, as_json: bool) -> None:
     It needs no Docker and no root. Data and logs are kept under PEIRCE_HOME. If PEIRCE_NATS_URL
     and PEIRCE_MONGO_URL are set, the services use those servers.
     """
-    from importlib.metadata import entry_points
-
     from peirce_runtime import folders
     from peirce_runtime.environment import server_urls
+    from peirce_runtime.installed import service_names
     from peirce_runtime.servers.supervisor import supervised
 
-    names = [] if only_servers else sorted(entry_points(group="peirce.services").names)
+    names = [] if only_servers else service_names()
     folder = folders.home().absolute() / "servers"
     _interrupt_once()
     try:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from typing import Literal, get_origin
 
 import pytest
 
@@ -29,6 +30,13 @@ def test_a_job_whose_stages_could_never_run_is_refused(rows, message):
 def test_a_stage_has_one_owner():
     with pytest.raises(ValueError, match="Both x and y own a"):
         owners_of([Row("a", "x"), Row("a", "y")])
+
+
+def test_a_setting_with_a_closed_list_of_values_has_a_stage_that_checks_it():
+    for job in JOBS.values():
+        fields = (field for group in job.settings for field in group.model_fields.items())
+        closed = {name for name, field in fields if get_origin(field.annotation) is Literal}
+        assert closed <= {name for row in job.rows for name in row.needs}
 
 
 def test_a_stage_needs_only_settings_of_its_job():

@@ -7,16 +7,16 @@ import logging
 from nats.aio.msg import Msg
 
 from peirce_contracts.errors import PeirceError
-from peirce_contracts.events.runs import failure
 from peirce_runtime.bus.cancelling import cancel
 from peirce_runtime.bus.jetstream.bus import JetStreamBus, place_of
 from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
 from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
 from peirce_runtime.bus.jetstream.topology import ack_wait
 from peirce_runtime.environment import number
-from peirce_runtime.log.journal import Author, Journal
+from peirce_runtime.log.journal import Journal
 from peirce_runtime.stores.mongo.store import MongoStore
 from peirce_runtime.telemetry import instruments
+from peirce_runtime.work import faults
 from peirce_runtime.work.worker import Worker
 
 ATTEMPTS = 5
@@ -120,8 +120,7 @@ class Dispatcher:
 
     async def _try_later(self, run: str, message: Msg, error: Exception) -> None:
         attempt = message.metadata.num_delivered
-        # The message of an arbitrary error may hold a source's text, which erasure would miss.
-        cause = str(error) if isinstance(error, PeirceError) else type(error).__name__
+        cause = faults.cause_of(error)
         logger.error("Attempt %d failed: %s", attempt, cause, exc_info=error, extra={"run": run})
         instruments.count_error("delivery_failed")
         if attempt < ATTEMPTS:
@@ -129,17 +128,12 @@ class Dispatcher:
             return
         text = (
             f"The {self._name} service gave up on this run after {attempt} attempts: "
-            f"{cause.rstrip('.')}. Once that is mended, run `peirce dead-letters retry`."
+            f"{cause}. Once that is mended, run `peirce dead-letters retry`."
         )
         # Lenient, because an event that this version can't read may be the very cause.
         journal = Journal(self._store, self._bus.publish, lenient=True)
         with contextlib.suppress(PeirceError):
-            await journal.commit(
-                run,
-                f"run#failed@{(await journal.state(run)).revision}",
-                lambda s: [failure("poison", text)] if s.job and s.status == "running" else [],
-                Author(self._name),
-            )
+            await faults.record(journal, run, self._name, "poison", text)
         await self._bury(message, run, type(error).__name__)
 
     async def _bury(self, message: Msg, run: str | None, cause: str) -> None:

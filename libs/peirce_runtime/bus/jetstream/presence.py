@@ -1,7 +1,6 @@
 """Which services have no replica, as their consumers show it."""
 
 import asyncio
-from importlib.metadata import entry_points
 
 from nats.js.errors import NotFoundError
 
@@ -9,13 +8,14 @@ from peirce_runtime.bus.jetstream.bus import JetStreamBus
 from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
 from peirce_runtime.bus.jetstream.topology import durable_name
 from peirce_runtime.bus.protocol import Bus
+from peirce_runtime.installed import service_names
 
 
 async def absent_services(bus: Bus) -> str | None:
     """Advice if some installed service is not running. None too if NATS can't tell."""
     if not isinstance(bus, JetStreamBus):
         return None
-    absent = sorted(entry_points(group="peirce.services").names)
+    absent = service_names()
     try:
         # A replica is between two fetches for a moment now and then, so it is looked for twice.
         for pause in (0, 0.5):

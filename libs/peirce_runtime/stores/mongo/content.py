@@ -133,12 +133,18 @@ class MongoContent:
     async def tagged(self, tag: str) -> list[tuple[str, str]]:
         return [(d["_id"], d["run"]) for d in await self._find({"tags": tag}, "run")]
 
+    async def untagged(self) -> list[tuple[str, str, str]]:
+        return [
+            (d["_id"], d["run"], d["key"]) for d in await self._find({"tags": []}, "run", "key")
+        ]
+
     async def forbid(self, tag: str) -> None:
         await self._retrying(lambda: self._forbidden.replace_one({"_id": tag}, {}, upsert=True))
 
-    async def erase(self, tag: str) -> None:
+    async def erase(self, tag: str, also: Sequence[str] = ()) -> None:
         await self.forbid(tag)
         await self._delete({"tags": tag})
+        await self.discard(also)
         await self._delete_blobs({"metadata.tags": tag})
 
     async def erase_forbidden(self) -> None:
@@ -186,8 +192,8 @@ class MongoContent:
             await self._retrying(lambda: files.distinct("_id", query))
         )
 
-    async def _find(self, query: Document, field: str) -> list[Document]:
-        return await self._retrying(lambda: self._content.find(query, [field]).to_list(None))
+    async def _find(self, query: Document, *fields: str) -> list[Document]:
+        return await self._retrying(lambda: self._content.find(query, fields).to_list(None))
 
     def stop_batches(self) -> None:
         self._put.close()

@@ -97,6 +97,10 @@ class Outbox:
             writes.append(UpdateOne({"_id": row.run, "last": row.last}, {"$unset": {"stale": ""}}))
         await self._update(writes)
 
+    async def annotate(self, run: str, service: str, fields: Mapping[str, object]) -> None:
+        """An outside service's fields are kept apart, where they can overwrite no others."""
+        await self._update([UpdateOne({"_id": run}, {"$set": {f"services.{service}": fields}})])
+
     async def reset(self) -> int:
         """Throw the rows away and make them again from the log. Returns how many there are."""
         await self._retrying(lambda: self._runs.delete_many({}))
