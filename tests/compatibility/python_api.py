@@ -55,7 +55,10 @@ def entries(name, value):
     yield name, entry
     for member in _members(value):
         method = getattr(value, member, None)
-        yield f"{name}.{member}", _function(method) if inspect.isroutine(method) else {}
+        yield (
+            f"{name}.{member}",
+            _function(method) if callable(method) and inspect.isroutine(method) else {},
+        )
 
 
 def result_schemas():
