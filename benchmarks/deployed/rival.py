@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from peirce_runtime import folders
+from peirce_runtime.config import config
 
 HERE = Path(__file__).parent
 Round = Callable[[str, int, int], tuple[float, float]]
@@ -16,7 +16,7 @@ Round = Callable[[str, int, int], tuple[float, float]]
 def python() -> Path:
     requirements = HERE.parent / "requirements.txt"
     name = hashlib.sha256(requirements.read_bytes()).hexdigest()[:12]
-    folder = folders.cache() / "benchmarks" / name
+    folder = config().cache / "benchmarks" / name
     if not (folder / "ready").exists():
         print(f"Installing {requirements.name} into {folder}", file=sys.stderr)
         uv = [sys.executable, "-m", "uv", "--quiet"]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import RunCompleted, RunStarted
-from peirce_runtime.environment import server_urls
+from peirce_runtime.config import config
 from peirce_runtime.requests import Context, Request
 from peirce_runtime.service import Service, Stage, Task, in_jobs
 from peirce_runtime.state import State
@@ -118,7 +118,7 @@ def main() -> None:
     parser.add_argument("name", choices=SERVICES)
     parser.add_argument("--port", type=int)
     chosen = parser.parse_args()
-    serve(SERVICES[chosen.name], *(server_urls() or ("", "")), "127.0.0.1", chosen.port)
+    serve(SERVICES[chosen.name], *(config().server_urls or ("", "")), "127.0.0.1", chosen.port)
 
 
 if __name__ == "__main__":

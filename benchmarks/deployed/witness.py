@@ -5,7 +5,7 @@ import sys
 import time
 
 from peirce_contracts.calls import Reply
-from peirce_runtime.environment import server_urls
+from peirce_runtime.config import config
 from peirce_runtime.hosting.lifecycle import serve
 from peirce_runtime.installed import installed_services
 from peirce_runtime.requests import Context, Request
@@ -21,4 +21,4 @@ async def witnessed(request: Request, context: Context) -> Reply:
 if __name__ == "__main__":
     name, _, port = sys.argv[1:]
     (service,) = installed_services(name)
-    serve(service, *(server_urls() or ("", "")), "127.0.0.1", int(port), witnessed)
+    serve(service, *(config().server_urls or ("", "")), "127.0.0.1", int(port), witnessed)

@@ -1,17 +1,17 @@
 """Which engine a model's name stands for."""
 
-import os
 import re
 
 from peirce_contracts.errors import UsageError
 from peirce_models.prices import price_of
+from peirce_runtime.config import config
 
 DEFAULT_CLAUDE = "claude-sonnet-5-6"
 
 
 def choose_model(explicit: str | None) -> str:
     """The user's choice, else PEIRCE_MODEL, else Claude if there is a key, else `local`."""
-    model = (explicit or "").strip() or os.environ.get("PEIRCE_MODEL", "").strip()
+    model = (explicit or "").strip() or config().PEIRCE_MODEL
     if not model:
         return DEFAULT_CLAUDE if claude_key() else "local"
     if model == "claude":
@@ -54,14 +54,12 @@ def missing_setting(model: str) -> str | None:
 
 
 def claude_key() -> str:
-    return os.environ.get("ANTHROPIC_API_KEY", "").strip()
+    return config().ANTHROPIC_API_KEY.get_secret_value()
 
 
 def openai_server() -> tuple[str, str]:
     """The base URL and its key. OPENAI_API_KEY goes only to the server at OPENAI_BASE_URL."""
-    own_url, own_key, url, key = (
-        os.environ.get(f"{prefix}OPENAI_{name}", "").strip()
-        for prefix in ("PEIRCE_", "")
-        for name in ("BASE_URL", "API_KEY")
-    )
-    return (own_url, own_key) if own_url else (url, own_key or key)
+    chosen = config()
+    own_key = chosen.PEIRCE_OPENAI_API_KEY
+    key = own_key if chosen.PEIRCE_OPENAI_BASE_URL else own_key or chosen.OPENAI_API_KEY
+    return chosen.PEIRCE_OPENAI_BASE_URL or chosen.OPENAI_BASE_URL, key.get_secret_value()

@@ -1,11 +1,11 @@
 """What models cost. An unknown price is None, never zero."""
 
 import math
-import os
 import re
 from dataclasses import dataclass
 
 from peirce_contracts.errors import UsageError
+from peirce_runtime.config import config
 
 CACHE_WRITE = 1.25
 
@@ -61,7 +61,7 @@ def price_of(model: str) -> Price | None:
 
 def _supplied() -> dict[str, Price]:
     prices = {}
-    for entry in filter(str.strip, os.environ.get("PEIRCE_PRICES", "").split(",")):
+    for entry in filter(str.strip, config().PEIRCE_PRICES.split(",")):
         name, _, rates = entry.strip().rpartition("=")
         try:
             read, written = map(float, rates.split("/"))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from peirce_contracts.jobs import COMMANDER
-from peirce_runtime import folders
 from peirce_runtime.bus.inprocess import InProcessBus
 from peirce_runtime.bus.protocol import Bus
-from peirce_runtime.environment import server_urls
+from peirce_runtime.config import config
 from peirce_runtime.installed import embedded_services
 from peirce_runtime.log.journal import Journal
 from peirce_runtime.service import Service
@@ -37,7 +36,7 @@ async def embedded(
     perform: Perform = perform_for_real,
 ) -> AsyncIterator[System]:
     """SQLite, with the services in this process: all that are installed, unless given."""
-    store = await SqliteStore.open((home or folders.home()) / "peirce.db")
+    store = await SqliteStore.open((home or config().home) / "peirce.db")
 
     def workers() -> list[Worker]:
         calls = Calls(journal, perform)
@@ -58,7 +57,7 @@ async def embedded(
 @asynccontextmanager
 async def open_system(home: Path | None = None) -> AsyncIterator[System]:
     """Deployed if the environment names both servers and no home is given; else embedded."""
-    urls = None if home else server_urls()
+    urls = None if home else config().server_urls
     with exporting(COMMANDER):
         if urls is None:
             async with embedded(home) as system:

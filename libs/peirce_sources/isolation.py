@@ -12,8 +12,8 @@ import subprocess
 import sys
 import threading
 
+from peirce_runtime.config import config
 from peirce_sources.contents import FileContents
-from peirce_sources.limits import read_timeout
 from peirce_sources.reading import is_quick, read_bytes
 
 _IDLE_SECONDS = 30
@@ -70,7 +70,7 @@ async def read_isolated(data: bytes, name: str, timeout: float | None = None) ->
     """
     if await asyncio.to_thread(is_quick, data, name):
         return await asyncio.to_thread(read_bytes, data, name)
-    timeout = timeout or read_timeout()
+    timeout = timeout or min(config().PEIRCE_READ_TIMEOUT, 86_400)
     worker, contents = _take(), None
     try:
         async with asyncio.timeout(timeout):

@@ -1,27 +1,12 @@
 """How much Peirce reads. Each limit is above what a library or an export holds."""
 
 import math
-import os
-
-from peirce_contracts.errors import UsageError
 
 MAX_FILE_BYTES = 200 * 2**20
 MAX_RECORDS = 100_000
 MAX_EXPANDED_BYTES = 500 * 2**20
 MAX_PDF_PAGES = 5_000
 MAX_WORKER_BYTES = 6 * 2**30
-
-
-def read_timeout() -> float:
-    """Seconds that one file may take."""
-    given = os.environ.get("PEIRCE_READ_TIMEOUT") or "300"
-    try:
-        seconds = float(given)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds < math.inf:
-        raise UsageError(f"PEIRCE_READ_TIMEOUT must be a number of seconds, not {given!r}")
-    return min(seconds, 86_400)
 
 
 def too_large(size: int) -> str | None:

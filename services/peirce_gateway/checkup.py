@@ -11,7 +11,7 @@ from peirce_contracts.jobs import SERVICES
 from peirce_gateway.reports.text import count
 from peirce_models.choice import choose_model, engine_of, has_price, missing_setting
 from peirce_models.local.weights import model_status
-from peirce_runtime import folders
+from peirce_runtime.config import config
 from peirce_runtime.installed import guests, own_service, service_names
 from peirce_runtime.servers.binaries import MONGOD, NATS_SERVER, installed
 from peirce_runtime.system import open_system
@@ -47,9 +47,7 @@ async def _log() -> Check:
                 if advice := await absent_services(system.bus):
                     return Check("log", "problem", f"NATS and MongoDB answer, but {advice}")
             streams = count(len(await system.store.heads()), "stream")
-            place = (
-                f"embedded in {folders.home()}" if system.embedded else "NATS and MongoDB answer"
-            )
+            place = f"embedded in {config().home}" if system.embedded else "NATS and MongoDB answer"
             return Check("log", "ok", f"{place}; {streams}")
     except PeirceError as error:
         return Check("log", "problem", str(error))

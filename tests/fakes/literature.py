@@ -101,7 +101,7 @@ class FakeLiterature:
         for name in ("NCBI_API_KEY", "OPENALEX_API_KEY", "SEMANTIC_SCHOLAR_API_KEY"):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setattr(session, "_paces", {})
-        monkeypatch.setattr(session, "BACKOFF_SECONDS", 0.001)
+        monkeypatch.setattr("peirce_runtime.retry.BACKOFF", 0.001)
         if not paced:
             monkeypatch.setattr(session.Endpoint, "pace", 0.0)
         return self

@@ -16,7 +16,7 @@ from safetensors.numpy import load_file
 from peirce_models.local.quantising import WEIGHT_LEVELS, quantised
 from peirce_models.local.sessions import Floats, damaged
 from peirce_models.local.weights import DATA, NLI
-from peirce_runtime import folders
+from peirce_runtime.config import config
 
 LAYERS, HEADS, WIDTH, HEAD_WIDTH, INNER = 12, 12, 768, 64, 3072
 # Each matrix of a layer, with its inputs and outputs. An adapter may add a low-rank term to any.
@@ -110,7 +110,7 @@ def prepared(checkpoint: Checkpoint) -> Path:
     """The graph, beside its weights in the cache. It appears only once the weights are whole."""
     recipe = GRAPH.read_bytes() + RANGES.read_bytes() + f"{NLI.revision} {WEIGHT_LEVELS}".encode()
     stamp = hashlib.sha256(recipe).hexdigest()[:12]
-    folder = folders.cache() / "models" / f"encoder-{stamp}"
+    folder = config().cache / "models" / f"encoder-{stamp}"
     graph = folder / GRAPH.name
     if graph.is_file():
         return graph

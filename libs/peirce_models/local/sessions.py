@@ -12,6 +12,7 @@ import tokenizers
 from numpy.typing import NDArray
 
 from peirce_models.local.weights import ModelUnavailableError
+from peirce_runtime.config import config
 
 # Otherwise importing onnxruntime stores a device id and queues reports for Microsoft. Its own
 # switch, `disable_telemetry_events`, comes too late for that. Import it nowhere else.
@@ -35,13 +36,8 @@ def once(load: Callable[[], T]) -> Callable[[], T]:
 
 
 def threads() -> int:
-    chosen = os.environ.get("PEIRCE_THREADS", "").strip()
-    if chosen:
-        if not chosen.isdecimal() or int(chosen) < 1:
-            raise ModelUnavailableError(f"PEIRCE_THREADS must be 1 or more, not {chosen!r}.")
-        return int(chosen)
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, 8)
+    return config().PEIRCE_THREADS or min(usable or 1, 8)
 
 
 def open_session(path: Path) -> Any:

@@ -1,13 +1,12 @@
 """Which pretrained models the local engine uses, and how their files reach this machine."""
 
-import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from peirce_contracts.errors import PeirceError
 from peirce_contracts.model import Model
-from peirce_runtime import folders
+from peirce_runtime.config import config
 
 DATA = Path(__file__).with_name("data")
 
@@ -76,7 +75,7 @@ def fetch(model: Pretrained) -> Path:
         return folder
     from filelock import FileLock
 
-    locks = folders.cache() / "models"
+    locks = config().cache / "models"
     locks.mkdir(parents=True, exist_ok=True)
     with FileLock(locks / f"{model.purpose}.lock"):
         return _on_disk(model) or _download(model)
@@ -84,8 +83,7 @@ def fetch(model: Pretrained) -> Path:
 
 def _on_disk(model: Pretrained) -> Path | None:
     candidates = []
-    if chosen := os.environ.get("PEIRCE_MODELS"):
-        root = Path(chosen).expanduser()
+    if root := config().PEIRCE_MODELS:
         candidates += [root / model.name, root / model.name.split("/")[1], _snapshot(root, model)]
     candidates.append(_snapshot(_hub_cache(), model))
     return next((c for c in candidates if all((c / f).is_file() for f in model.files)), None)

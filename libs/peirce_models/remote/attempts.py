@@ -2,31 +2,36 @@
 
 import asyncio
 import importlib
-import random
 from dataclasses import replace
+from functools import cache
 from urllib.parse import urlsplit
 
 from peirce_contracts.calls import Reply, Usage
 from peirce_models.ask import Ask
 from peirce_models.choice import engine_of, missing_setting
 from peirce_models.prices import price_of
-from peirce_models.remote.breaker import breaker_for
 from peirce_models.remote.exchange import TIMEOUT, Attempt, Fault, Outcome, Server, shown, trust
 from peirce_models.remote.mend import InvalidReplyError, read_reply
+from peirce_runtime.retry import Breaker
 
 ATTEMPTS = 3
-RETRIES = 3
-BACKOFF = 0.5
-LONGEST_WAIT = 60.0
 # A stream that trickles never trips a read timeout.
 DEADLINE = 1800.0
+
+
+@cache
+def breaker_for(url: str, model: str) -> Breaker:
+    """By model too: one can be overloaded while another on the same server is well."""
+    return Breaker(
+        retries=3, longest_wait=60, threshold=5, first_pause=1, longest_pause=60, patience=3
+    )
 
 
 async def answer(ask: Ask) -> Reply:
     server = await _server(ask.model)
     if isinstance(server, Fault):
         return Reply.failed(server.code, server.message, fatal=True, usage=_usage(ask, []))
-    outcomes: list[Outcome] = []
+    outcomes, breaker = list[Outcome](), breaker_for(server.url, ask.model)
     attempt = Attempt(ask.max_tokens, ask.effort)
     while True:
         outcome = await _send(server, ask, attempt)
@@ -41,10 +46,10 @@ async def answer(ask: Ask) -> Reply:
         following = _next(ask, attempt, fault, outcomes) if fault.again or broken_off else None
         if following is None:
             if broken_off:
-                breaker_for(server.url, ask.model).failed(fault.message)
+                breaker.failed(fault.code, fault.message)
             return _failed(fault, server, _usage(ask, outcomes))
         if broken_off:
-            await asyncio.sleep(_backoff(len(outcomes) - 1))
+            await asyncio.sleep(breaker.wait(len(outcomes) - 1) or 0)
         attempt = following
 
 
@@ -81,9 +86,9 @@ async def _send(server: Server, ask: Ask, attempt: Attempt) -> Outcome:
     """Retry while the server turns the request away, which costs nothing."""
     breaker = breaker_for(server.url, ask.model)
     if not await breaker.admits():
-        message = f"Calls to {shown(server.url)} are paused, as too many failed. {breaker.cause}"
+        message = f"Calls to {shown(server.url)} are paused, as too many failed. {breaker.cause[1]}"
         return Outcome(fault=Fault("circuit_open", message))
-    for retry in range(RETRIES + 1):
+    for retry in range(breaker.retries + 1):
         try:
             async with asyncio.timeout(DEADLINE):
                 outcome = await server.send(ask, attempt)
@@ -96,7 +101,9 @@ async def _send(server: Server, ask: Ask, attempt: Attempt) -> Outcome:
         if outcome.started:
             breaker.answered = True
             return outcome
-        wait = _wait(fault, retry)
+        # A server that asks for too long a wait gets one more try, as after a timeout.
+        slow = fault.code == "timeout" or fault.retry_after > breaker.longest_wait
+        wait = breaker.wait(retry, 0 if slow else fault.retry_after, timed_out=slow)
         if wait is None or breaker.is_open:
             break
         await asyncio.sleep(wait)
@@ -104,21 +111,8 @@ async def _send(server: Server, ask: Ask, attempt: Attempt) -> Outcome:
     # A server that has never answered is set up wrongly, and every other call would fail too.
     if fault.code in ("unreachable", "wrong_server") and not breaker.answered:
         return Outcome(fault=replace(fault, fatal=True))
-    breaker.failed(fault.message)
+    breaker.failed(fault.code, fault.message)
     return outcome
-
-
-def _wait(fault: Fault, retry: int) -> float | None:
-    """Seconds until the next try, or None to give up."""
-    if retry == RETRIES:
-        return None
-    if fault.code == "timeout" or (fault.retry_after or 0) > LONGEST_WAIT:
-        return _backoff(2) if retry == 0 else None
-    return _backoff(retry) if fault.retry_after is None else fault.retry_after + _backoff(-2)
-
-
-def _backoff(retry: int) -> float:
-    return BACKOFF * 2.0**retry * random.uniform(0.75, 1.25)
 
 
 def _next(ask: Ask, last: Attempt, fault: Fault, outcomes: list[Outcome]) -> Attempt | None:

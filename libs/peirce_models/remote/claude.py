@@ -1,7 +1,6 @@
 """Claude, through the Messages API."""
 
 import json
-import os
 from typing import Any
 
 import anthropic
@@ -11,6 +10,7 @@ from peirce_models.ask import Ask
 from peirce_models.choice import claude_key
 from peirce_models.remote import exchange
 from peirce_models.remote.exchange import Attempt, Fault, Outcome, Refusal
+from peirce_runtime.config import config
 
 _WITHOUT_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5")
 # An error inside a stream has status 200, so its type stands in.
@@ -34,7 +34,7 @@ _STOPS = {
 
 class Claude:
     def __init__(self) -> None:
-        self.url = os.environ.get("ANTHROPIC_BASE_URL", "").strip() or "https://api.anthropic.com"
+        self.url = config().ANTHROPIC_BASE_URL
         self.key = claude_key()
 
     async def send(self, ask: Ask, attempt: Attempt) -> Outcome:

@@ -3,16 +3,15 @@
 import math
 import re
 import ssl
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Protocol
 
 import httpx2
 
 from peirce_models.ask import Ask, Effort
+from peirce_runtime.retry import retry_after
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Fault:
     fatal: bool = False
     transient: bool = False
     again: bool = False
-    retry_after: float | None = None
+    retry_after: float = 0.0
 
 
 TRUNCATED = Fault("truncated", "The reply was cut off at its token limit.", again=True)
@@ -100,7 +99,7 @@ def fault_of(refusal: Refusal, *, model: str, url: str, key_name: str) -> Fault:
     if told == "true" or (told != "false" and (status in (408, 409, 429) or status >= 500)):
         code = {429: "rate_limited", 529: "overloaded"}.get(status, "server_error")
         message = f"The model's server is busy or failing. ({detail})"
-        return Fault(code, message, transient=True, retry_after=_retry_after(refusal.headers))
+        return Fault(code, message, transient=True, retry_after=retry_after(refusal.headers))
     code = "bad_request" if status < 500 else "server_error"
     return Fault(code, f"The model's server refused the request. ({detail})")
 
@@ -131,15 +130,3 @@ def tokens_in(text: str) -> int:
 def trust() -> ssl.SSLContext:
     """Shared, because loading certificates is the slow part of making a client."""
     return httpx2.create_ssl_context()
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    text = headers.get("retry-after", "")
-    try:
-        seconds = float(text)
-    except ValueError:
-        try:
-            seconds = parsedate_to_datetime(text).timestamp() - time.time()
-        except ValueError:
-            return None
-    return seconds if seconds >= 0 else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from peirce_runtime.bus.jetstream.address import Address
 from peirce_runtime.bus.jetstream.bus import JetStreamBus
 from peirce_runtime.bus.jetstream.connection import close, connect
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.log.journal import Journal
 from peirce_runtime.stores.mongo.store import MongoStore
 from peirce_runtime.system import System
@@ -28,7 +28,7 @@ async def deployed(nats_url: str, mongo_url: str) -> AsyncIterator[Deployment]:
     async with contextlib.AsyncExitStack() as stack:
         store = await MongoStore.open(mongo_url, FIRST_CONTACT_SECONDS)
         stack.push_async_callback(store.close)
-        store.connection.patience = number("PEIRCE_PATIENCE_SECONDS", 60)
+        store.connection.patience = config().PEIRCE_PATIENCE_SECONDS
         client = await connect(address, FIRST_CONTACT_SECONDS)
         stack.push_async_callback(close, client)
         bus = JetStreamBus(client, address.names, store)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.errors import PeirceError
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.hosting.deployed import Deployment
 from peirce_runtime.state import State
 from peirce_runtime.stores.mongo.outbox import PAGE, Row
@@ -28,7 +28,7 @@ class Housekeeping:
         self._system = system
         self._outbox = system.store.outbox
         self._owner = secrets.token_hex(8)
-        self._stall = number("PEIRCE_STALL_SECONDS", 20)
+        self._stall = config().PEIRCE_STALL_SECONDS
         self._tick = min(1.0, self._stall / 4)
 
     async def keep_house(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from peirce_contracts.errors import PeirceError
 from peirce_runtime.bus.cancelling import cancel
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.hosting.health import Probes
 from peirce_runtime.hosting.host import Host, hosted
 from peirce_runtime.service import Service
@@ -41,7 +41,7 @@ def serve(
 async def _serve(
     hosting: contextlib.AbstractAsyncContextManager[Host], address: str, port: int | None
 ) -> None:
-    grace = number("PEIRCE_GRACE_SECONDS", 600)
+    grace = config().PEIRCE_GRACE_SECONDS
     signals: asyncio.Queue[None] = asyncio.Queue()
     for one in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(one, signals.put_nowait, None)

@@ -11,15 +11,14 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from peirce_contracts.errors import UsageError
-from peirce_runtime import folders
+from peirce_runtime.config import config
 
 _BAD_KEY = (ValueError, TypeError, OSError, UnsupportedAlgorithm)
 
 
 def signing_key(home: Path | None = None) -> Ed25519PrivateKey:
     """From PEIRCE_SIGNING_KEY, or else the home. It is made if the file isn't there."""
-    default = (home or folders.home()) / "signing.key"
-    path = Path(os.environ.get("PEIRCE_SIGNING_KEY") or default).expanduser()
+    path = config().PEIRCE_SIGNING_KEY or (home or config().home) / "signing.key"
     try:
         if not path.exists():
             _create(path)

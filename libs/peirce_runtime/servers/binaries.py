@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from peirce_contracts.errors import PeirceError
-from peirce_runtime import folders
+from peirce_runtime.config import config
 
 logger = logging.getLogger("peirce.servers")
 
@@ -59,7 +59,7 @@ def locate(program: Program, say: Callable[[str], None] = logger.info) -> Path:
 
 
 def _folder(program: Program) -> Path:
-    return folders.cache().absolute() / "servers" / program.name
+    return config().cache.absolute() / "servers" / program.name
 
 
 def _download(program: Program, folder: Path, say: Callable[[str], None]) -> Path:

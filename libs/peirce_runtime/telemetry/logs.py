@@ -2,17 +2,15 @@
 
 import json
 import logging
-import os
 import traceback
 from datetime import UTC, datetime
 
 from opentelemetry import trace
 
-from peirce_contracts.errors import UsageError
+from peirce_runtime.config import config
 from peirce_runtime.telemetry import instruments
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
-_LEVELS = ("debug", "info", "warning", "error")
 
 
 class JsonLines(logging.Formatter):
@@ -47,9 +45,7 @@ class JsonLines(logging.Formatter):
 
 
 def log_as_json(service: str) -> None:
-    level = (os.environ.get("PEIRCE_LOG") or "info").lower()
-    if level not in _LEVELS:
-        raise UsageError(f"PEIRCE_LOG must be one of {', '.join(_LEVELS)}, not {level!r}.")
+    level = config().PEIRCE_LOG
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines(service, debug=level == "debug"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from opentelemetry import metrics, trace
 
 from peirce_contracts.errors import UsageError
+from peirce_runtime.config import config
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.metrics.export import MetricReader
@@ -21,7 +22,7 @@ FLUSH_MILLISECONDS = 3000
 @contextmanager
 def exporting(name: str, *, prometheus: bool = False) -> Iterator[None]:
     """A provider that the host application has set is left alone."""
-    if os.environ.get("OTEL_SDK_DISABLED", "").lower() != "true":
+    if config().OTEL_SDK_DISABLED.lower() != "true":
         if _wanted("TRACES") and isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
             _export_traces(name)
         unset = type(metrics.get_meter_provider()).__name__ == "_ProxyMeterProvider"
@@ -37,10 +38,13 @@ def exporting(name: str, *, prometheus: bool = False) -> Iterator[None]:
 
 
 def _wanted(signal: str) -> bool:
-    get = os.environ.get
-    endpoint = get("OTEL_EXPORTER_OTLP_ENDPOINT") or get(f"OTEL_EXPORTER_OTLP_{signal}_ENDPOINT")
-    wanted = "otlp" in get(f"OTEL_{signal}_EXPORTER", "otlp" if endpoint else "none")
-    if wanted and get("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf") != "http/protobuf":
+    chosen = config()
+    endpoint = getattr(chosen, f"OTEL_EXPORTER_OTLP_{signal}_ENDPOINT")
+    exporter = getattr(chosen, f"OTEL_{signal}_EXPORTER")
+    wanted = (
+        "otlp" in exporter if exporter else bool(endpoint or chosen.OTEL_EXPORTER_OTLP_ENDPOINT)
+    )
+    if wanted and chosen.OTEL_EXPORTER_OTLP_PROTOCOL != "http/protobuf":
         raise UsageError(
             "Peirce exports OTLP as http/protobuf only. Unset OTEL_EXPORTER_OTLP_PROTOCOL, and "
             "name the collector's HTTP port, which is usually 4318."
@@ -53,7 +57,7 @@ def _resource(name: str) -> "Resource":
 
     return Resource.create(
         {
-            "service.name": os.environ.get("OTEL_SERVICE_NAME") or f"peirce-{name}",
+            "service.name": config().OTEL_SERVICE_NAME or f"peirce-{name}",
             "service.version": version("peirce"),
             "service.instance.id": f"{socket.gethostname()}:{os.getpid()}",
             "process.pid": os.getpid(),

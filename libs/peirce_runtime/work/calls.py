@@ -14,7 +14,7 @@ from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.chain import content_digest
 from peirce_contracts.errors import IntegrityError, PeirceError
 from peirce_contracts.events.runs import CallRecorded, RunForked
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.guests import default_tags
 from peirce_runtime.log.journal import Author, Journal, Stored
 from peirce_runtime.requests import Context, Request
@@ -48,9 +48,9 @@ class Calls:
         self._perform = perform
         self.draining = False
         """Once set, no further call is begun."""
-        self._lease_seconds = number("PEIRCE_LEASE_SECONDS", 15)
+        self._lease_seconds = config().PEIRCE_LEASE_SECONDS
         self._lanes = {
-            "remote": asyncio.Semaphore(max(1, int(number("PEIRCE_CONCURRENCY", 8)))),
+            "remote": asyncio.Semaphore(max(1, int(config().PEIRCE_CONCURRENCY))),
             "local": asyncio.Semaphore(1),
             "reader": asyncio.Semaphore(os.cpu_count() or 1),
         }

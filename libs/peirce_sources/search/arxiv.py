@@ -10,7 +10,7 @@ from peirce_sources.search.engine import Page, Wanted
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, Session
 
-ENDPOINT = Endpoint("arxiv", "arXiv", "https://export.arxiv.org/api", (3, 3))
+ENDPOINT = Endpoint("arxiv", "arXiv", (3, 3))
 
 
 async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:

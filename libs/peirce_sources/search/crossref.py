@@ -7,7 +7,7 @@ from urllib.parse import quote
 from peirce_contracts.documents import Standing, gravest
 from peirce_sources.search.session import Endpoint, SearchError, Session, contact, json_with
 
-ENDPOINT = Endpoint("crossref", "Crossref", "https://api.crossref.org", (0.2, 0.2))
+ENDPOINT = Endpoint("crossref", "Crossref", (0.2, 0.2))
 _STANDING_FROM: dict[str, Standing] = {
     "retraction": "retracted",
     "withdrawal": "retracted",

@@ -14,9 +14,7 @@ from peirce_sources.search.engine import Page, Wanted
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, SearchError, Session, json_with
 
-ENDPOINT = Endpoint(
-    "europepmc", "Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", (0.1, 0.1)
-)
+ENDPOINT = Endpoint("europepmc", "Europe PMC", (0.1, 0.1))
 _STANDING_FROM: dict[str, Standing] = {"retraction in": "retracted", "erratum in": "corrected"}
 _NOTICE_OF: dict[str, NoticeKind] = {"retraction of": "retraction", "erratum for": "correction"}
 

@@ -11,9 +11,7 @@ from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, Session, json_with
 
 # The limits that it sets for queries with more than five Boolean operators, as ours can have.
-ENDPOINT = Endpoint(
-    "openalex", "OpenAlex", "https://api.openalex.org", (1, 0.2), "OPENALEX_API_KEY"
-)
+ENDPOINT = Endpoint("openalex", "OpenAlex", (1, 0.2), "OPENALEX_API_KEY")
 _FIELDS = (
     "id,doi,ids,title,type,publication_year,authorships,primary_location,is_retracted,"
     "abstract_inverted_index"

@@ -13,13 +13,7 @@ from peirce_sources.search.session import Endpoint, Session, contact
 
 T = TypeVar("T")
 
-ENDPOINT = Endpoint(
-    "pubmed",
-    "PubMed",
-    "https://eutils.ncbi.nlm.nih.gov/entrez/eutils",
-    (0.35, 0.11),
-    "NCBI_API_KEY",
-)
+ENDPOINT = Endpoint("pubmed", "PubMed", (0.35, 0.11), "NCBI_API_KEY")
 
 
 async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:

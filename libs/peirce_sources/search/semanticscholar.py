@@ -8,13 +8,7 @@ from peirce_sources.building import build_document
 from peirce_sources.search.engine import Page, Wanted
 from peirce_sources.search.session import Endpoint, Session, json_with
 
-ENDPOINT = Endpoint(
-    "semanticscholar",
-    "Semantic Scholar",
-    "https://api.semanticscholar.org/graph/v1",
-    (1.1, 1.1),
-    "SEMANTIC_SCHOLAR_API_KEY",
-)
+ENDPOINT = Endpoint("semanticscholar", "Semantic Scholar", (1.1, 1.1), "SEMANTIC_SCHOLAR_API_KEY")
 _FIELDS = "title,abstract,year,authors,venue,externalIds,publicationTypes,url"
 _REACHABLE = 1000
 

@@ -2,32 +2,24 @@
 
 import asyncio
 import json
-import math
-import os
 import re
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 import httpx2
 
 from peirce_contracts.errors import UsageError
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
+from peirce_runtime.retry import Breaker, retry_after
 from peirce_sources.cleaning import clean
 
 T = TypeVar("T")
 
-ATTEMPTS = 3
-BACKOFF_SECONDS = 1.0
-LONGEST_WAIT_SECONDS = 30.0
-# After a service has failed every attempt, the queries queued behind fail at once for this long.
-REST_SECONDS = 20.0
 MAX_REPLY_BYTES = 50 * 2**20
 
 
@@ -44,17 +36,16 @@ class Endpoint:
 
     name: str
     title: str
-    url: str
     interval: tuple[float, float]
     key_variable: str | None = None
 
     @property
     def base_url(self) -> str:
-        return (os.environ.get(f"PEIRCE_{self.name.upper()}_URL") or self.url).strip().rstrip("/")
+        return str(getattr(config(), f"PEIRCE_{self.name.upper()}_URL")).rstrip("/")
 
     @property
     def key(self) -> str:
-        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+        return getattr(config(), self.key_variable).get_secret_value() if self.key_variable else ""
 
     @property
     def pace(self) -> float:
@@ -63,8 +54,7 @@ class Endpoint:
 
 def contact(parameter: str) -> dict[str, str]:
     """Some services ask who is calling, and serve those who say so faster."""
-    address = os.environ.get("PEIRCE_EMAIL", "").strip()
-    return {parameter: address} if address else {}
+    return {parameter: address} if (address := config().PEIRCE_EMAIL) else {}
 
 
 class _Pace:
@@ -74,15 +64,19 @@ class _Pace:
         self.connection = threading.Lock()
         self.free_at = 0.0
         self.interval = 0.0
-        self.closed: tuple[float, SearchError] | None = None
+        # After a query has failed every attempt, those queued behind it fail at once for a while.
+        self.breaker = Breaker(
+            retries=2, longest_wait=30, threshold=1, first_pause=20, longest_pause=20, slowness=2
+        )
 
     @asynccontextmanager
     async def turn(self, interval: float) -> AsyncIterator[None]:
         while not self.connection.acquire(blocking=False):  # noqa: ASYNC110 (a lock of no one loop)
             await asyncio.sleep(0.02)
         try:
-            if self.closed and time.monotonic() < self.closed[0]:
-                raise SearchError(self.closed[1].code, str(self.closed[1]))
+            if not await self.breaker.admits():
+                raise SearchError(*self.breaker.cause)
+            self.breaker.succeeded()
             await asyncio.sleep(max(0.0, self.free_at - time.monotonic()))
             self.free_at = time.monotonic() + max(interval, self.interval)
             yield
@@ -113,9 +107,8 @@ class Session:
 
         An `optional` request is made once, and its failure says nothing about the service.
         """
-        attempt = 0
+        retry, breaker = 0, self._pace.breaker
         while True:
-            attempt += 1
             try:
                 async with self._pace.turn(self.endpoint.pace):
                     body = await self._send(path, params or {}, headers or {}, post)
@@ -123,13 +116,13 @@ class Session:
             except SearchError as error:
                 if error.wait is None or (optional and error.code != "rate_limited"):
                     raise
-                last = attempt >= (2 if error.code == "timeout" else ATTEMPTS)
-                if last or error.wait > LONGEST_WAIT_SECONDS:
+                pause = breaker.wait(retry, error.wait, timed_out=error.code == "timeout")
+                if pause is None:
                     if error.code in ("rate_limited", "timeout", "unreachable"):
-                        self._pace.closed = time.monotonic() + max(error.wait, REST_SECONDS), error
+                        breaker.failed(error.code, str(error), at_least=error.wait)
                     raise
-                pause = max(error.wait, BACKOFF_SECONDS * 2 ** (attempt - 1))
                 self._pace.free_at = max(self._pace.free_at, time.monotonic() + pause)
+                retry += 1
 
     def _read(self, read: Callable[[bytes], T], body: bytes) -> T:
         try:
@@ -140,7 +133,7 @@ class Session:
     async def _send(
         self, path: str, params: Mapping[str, str | int], headers: Mapping[str, str], post: bool
     ) -> bytes:
-        seconds = number("PEIRCE_SEARCH_TIMEOUT", 30)
+        seconds = config().PEIRCE_SEARCH_TIMEOUT
         body = bytearray()
         try:
             async with (
@@ -184,7 +177,7 @@ class Session:
         status = response.status_code
         if re.fullmatch(r"[1-9]\d{0,3}", limit := response.headers.get("x-rate-limit-limit", "")):
             self._pace.interval = 1 / int(limit)
-        wait = _retry_after(response.headers.get("retry-after", ""))
+        wait = retry_after(response.headers)
         if status == 429:
             told = f", and asks for a wait of {_duration(wait)}" if wait else ""
             keyless = self.endpoint.key_variable and not self.endpoint.key
@@ -233,17 +226,6 @@ def json_with(*required: str) -> Callable[[bytes], dict[str, Any]]:
         return whole
 
     return read
-
-
-def _retry_after(header: str) -> float:
-    try:
-        seconds = float(header)
-    except ValueError:
-        try:
-            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError):
-            return 0.0
-    return 0.0 if math.isnan(seconds) else min(max(seconds, 0.0), 86_400.0)
 
 
 def _duration(seconds: float) -> str:

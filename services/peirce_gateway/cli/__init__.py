@@ -2,9 +2,9 @@
 
 import importlib
 import logging
-import os
 import pkgutil
 import sys
+from contextlib import suppress
 
 import click
 
@@ -16,10 +16,15 @@ from peirce_contracts.errors import PeirceError, UsageError
 @click.pass_context
 def cli(context: click.Context) -> None:
     """Turn a question or a pile of papers into conclusions that can be checked and replayed."""
-    # One service's process runs no other's code.
+    # A service's process sets up its own log, and runs no other service's code.
     if context.invoked_subcommand != "service" and not {"-h", "--help"} & {*sys.argv}:
+        from peirce_runtime.config import config
         from peirce_runtime.installed import guests
 
+        with suppress(UsageError):  # Only a service needs the other levels, and it says so.
+            if config().PEIRCE_LOG == "debug":
+                logging.basicConfig()
+                logging.getLogger("peirce").setLevel(logging.DEBUG)
         # Each service that is left out is named on standard error.
         logging.getLogger("peirce.services").handlers = [logging.StreamHandler()]
         guests()
@@ -30,9 +35,6 @@ def main(arguments: list[str] | None = None) -> None:
 
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    if os.environ.get("PEIRCE_LOG", "").lower() == "debug":
-        logging.basicConfig()
-        logging.getLogger("peirce").setLevel(logging.DEBUG)
     try:
         cli(arguments, prog_name="peirce")
     except PeirceError as error:

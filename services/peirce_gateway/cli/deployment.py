@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 
 def deployment_urls() -> tuple[str, str]:
-    from peirce_runtime.environment import server_urls
+    from peirce_runtime.config import config
 
-    urls = server_urls()
+    urls = config().server_urls
     if urls is None:
         raise UsageError(
             "This command works on a deployment: set PEIRCE_NATS_URL and PEIRCE_MONGO_URL. "
@@ -56,16 +56,17 @@ def up(only_servers: bool, as_json: bool) -> None:
     It needs no Docker and no root. Data and logs are kept under PEIRCE_HOME. If PEIRCE_NATS_URL
     and PEIRCE_MONGO_URL are set, the services use those servers.
     """
-    from peirce_runtime import folders
-    from peirce_runtime.environment import server_urls
+    from peirce_runtime.config import config
     from peirce_runtime.installed import service_names
     from peirce_runtime.servers.supervisor import supervised
 
     names = [] if only_servers else service_names()
-    folder = folders.home().absolute() / "servers"
+    folder = config().home.absolute() / "servers"
     _interrupt_once()
     try:
-        with supervised(folder, names, None if only_servers else server_urls(), _say) as running:
+        with supervised(
+            folder, names, None if only_servers else config().server_urls, _say
+        ) as running:
             click.echo(_as_json(running) if as_json else _as_text(running, str(folder)))
             while not threading.Event().wait(0.5):
                 for process in running.revive():

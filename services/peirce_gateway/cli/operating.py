@@ -113,13 +113,12 @@ def dead_letters(action: str, ids: tuple[int, ...], as_json: bool) -> None:
 
 def _on_store(work: Callable[["MongoStore"], Awaitable[T]]) -> T:
     """A backup must be possible while NATS is down."""
-    import os
-
+    from peirce_runtime.config import config
     from peirce_runtime.stores.mongo.store import MongoStore
 
     async def main() -> T:
         store = await MongoStore.open(
-            os.environ.get("PEIRCE_MONGO_URL") or deployment_urls()[1], 10
+            config().PEIRCE_MONGO_URL.get_secret_value() or deployment_urls()[1], 10
         )
         try:
             return await work(store)

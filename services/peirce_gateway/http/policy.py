@@ -1,14 +1,12 @@
 """Who may reach the server, and how much they may send."""
 
 import ipaddress
-import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.http.tokens import Tokens, parse_tokens
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 
 
 @dataclass(frozen=True)
@@ -33,16 +31,15 @@ class Policy:
 
 def policy_for(address: str) -> Policy:
     """From the environment. A server that other machines can reach must have tokens."""
-    listed = os.environ.get("PEIRCE_ALLOWED_HOSTS", "").split(",")
+    listed = config().PEIRCE_ALLOWED_HOSTS.split(",")
     names = {_hostname(name if "//" in name else f"//{name.strip()}") for name in listed}
     if not is_loopback(address) and not _is_address(address):
         names.add(address.lower())
-    unlimited = os.environ.get("PEIRCE_RATE_LIMIT") == "0"
     policy = Policy(
-        tokens=parse_tokens(f"{os.environ.get('PEIRCE_TOKENS', '')}\n{_tokens_file()}"),
+        tokens=parse_tokens(f"{config().PEIRCE_TOKENS.get_secret_value()}\n{_tokens_file()}"),
         hosts=frozenset(name for name in names if name and not is_loopback(name)),
-        max_bytes=int(number("PEIRCE_MAX_UPLOAD_MB", Policy.max_bytes / 2**20) * 2**20),
-        rate=0 if unlimited else number("PEIRCE_RATE_LIMIT", Policy.rate),
+        max_bytes=int(config().PEIRCE_MAX_UPLOAD_MB * 2**20),
+        rate=float(config().PEIRCE_RATE_LIMIT),
     )
     if not policy.tokens and (policy.hosts or not is_loopback(address)):
         where = min(policy.hosts) if is_loopback(address) else address or "every address"
@@ -74,11 +71,11 @@ def _hostname(url: str) -> str:
 
 
 def _tokens_file() -> str:
-    path = os.environ.get("PEIRCE_TOKENS_FILE")
+    path = config().PEIRCE_TOKENS_FILE
     if not path:
         return ""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise UsageError(f"Can't read PEIRCE_TOKENS_FILE, {path}: {error.strerror}.") from None
     if not parse_tokens(text):

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from peirce_models.remote import attempts, breaker
+from peirce_models.remote import attempts
 from tests.fakes import model_server as faults
 from tests.fakes.model_server import Hangup, Status, Text
 from tests.fakes.openai import FakeOpenAI
@@ -183,16 +183,15 @@ async def test_a_reply_that_never_ends_times_out(fake, monkeypatch):
 
 
 async def test_the_circuit_opens_on_a_failing_server_and_closes_when_it_is_well(fake, monkeypatch):
-    monkeypatch.setattr(breaker, "PATIENCE", 0)
-    monkeypatch.setattr(breaker, "FIRST_PAUSE", 600)
+    breaker = attempts.breaker_for(fake.env.get("PEIRCE_OPENAI_BASE_URL", fake.url), fake.model)
+    breaker.patience, breaker.first_pause = 0, 600
     fake.on("*", Status(503))
     codes = [(await call(fake)).failure.code for _ in range(8)]
     assert codes == ["server_error"] * 5 + ["circuit_open"] * 3
     assert len(fake.calls) == 20
 
     fake.on("*", None)
-    monkeypatch.setattr(breaker, "PATIENCE", 120)
-    breaker.breaker_for(fake.env.get("PEIRCE_OPENAI_BASE_URL", fake.url), fake.model).opens_at = 0
+    breaker.patience, breaker.opens_at = 120, 0
     replies = await asyncio.gather(*(call(fake) for _ in range(4)))
     assert not any(reply.failure for reply in replies)
 

@@ -2,7 +2,7 @@ import pytest
 
 from peirce import Client
 from peirce_models.local import compare
-from peirce_models.remote import attempts, breaker
+from peirce_models.remote import attempts
 from peirce_runtime.system import embedded
 from tests.fakes.claude import FakeClaude
 from tests.fakes.scripted import Engine
@@ -26,7 +26,7 @@ async def client(home, engine):
 
 @pytest.fixture
 def claude(monkeypatch):
-    monkeypatch.setattr(attempts, "BACKOFF", 0.001)
-    breaker.breaker_for.cache_clear()
+    monkeypatch.setattr("peirce_runtime.retry.BACKOFF", 0.001)
+    attempts.breaker_for.cache_clear()
     with FakeClaude() as fake:
         yield fake.install(monkeypatch)

@@ -1,13 +1,13 @@
 import pytest
 
-from peirce_models.remote import attempts, breaker
+from peirce_models.remote import attempts
 from tests.fakes.claude import FakeClaude
 
 
 @pytest.fixture(autouse=True)
 def _quick_retries(monkeypatch):
-    monkeypatch.setattr(attempts, "BACKOFF", 0.001)
-    breaker.breaker_for.cache_clear()
+    monkeypatch.setattr("peirce_runtime.retry.BACKOFF", 0.001)
+    attempts.breaker_for.cache_clear()
 
 
 @pytest.fixture

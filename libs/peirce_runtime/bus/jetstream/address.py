@@ -1,12 +1,12 @@
 """Where NATS is, how to log in, and what this deployment's streams and subjects are named."""
 
-import os
 import re
 import ssl
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from peirce_contracts.errors import UsageError
+from peirce_runtime.config import config
 
 RUN_HEADER = "Peirce-Run"
 SEQ_HEADER = "Peirce-Seq"
@@ -82,15 +82,13 @@ class Address:
         )
 
     def tls(self) -> ssl.SSLContext | None:
-        authority, certificate, key = (
-            os.environ.get(f"PEIRCE_NATS_{name}") or None for name in ("CA", "CERT", "KEY")
-        )
+        authority, certificate = config().PEIRCE_NATS_CA, config().PEIRCE_NATS_CERT
         if not (authority or certificate or any(s.startswith("tls:") for s in self.servers)):
             return None
         try:
             context = ssl.create_default_context(cafile=authority)
             if certificate:
-                context.load_cert_chain(certificate, key)
+                context.load_cert_chain(certificate, config().PEIRCE_NATS_KEY)
         except OSError as error:
             raise UsageError(
                 f"A file named by PEIRCE_NATS_CA, PEIRCE_NATS_CERT or PEIRCE_NATS_KEY can't be "

@@ -11,8 +11,7 @@ from peirce_runtime.bus.cancelling import cancel
 from peirce_runtime.bus.jetstream.bus import JetStreamBus, place_of
 from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
 from peirce_runtime.bus.jetstream.dead_letters import DeadLetters
-from peirce_runtime.bus.jetstream.topology import ack_wait
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.log.journal import Journal
 from peirce_runtime.stores.mongo.store import MongoStore
 from peirce_runtime.telemetry import instruments
@@ -33,13 +32,13 @@ class Dispatcher:
     """
 
     def __init__(self, worker: Worker, bus: JetStreamBus, store: MongoStore) -> None:
-        self.ack_wait = ack_wait()
+        self.ack_wait = config().PEIRCE_ACK_WAIT_SECONDS
         self._worker = worker
         self._name = worker.service.name
         self._bus = bus
         self._store = store
         self._dead = DeadLetters(bus.client, bus.names)
-        self._slots = asyncio.Semaphore(max(1, int(number("PEIRCE_MAX_RUNS", 32))))
+        self._slots = asyncio.Semaphore(max(1, int(config().PEIRCE_MAX_RUNS)))
         self._held: dict[str, Msg] = {}
         self._again: set[str] = set()
         self._working: set[asyncio.Task[None]] = set()

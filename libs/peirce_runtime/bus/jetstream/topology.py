@@ -9,7 +9,7 @@ from nats.js import api
 from nats.js.errors import BadRequestError, NotFoundError
 
 from peirce_runtime.bus.jetstream.address import Names
-from peirce_runtime.environment import number
+from peirce_runtime.config import config
 from peirce_runtime.service import Service
 
 DAY = 86_400
@@ -21,10 +21,6 @@ class Durable:
     stream: str
     name: str
     subject: str
-
-
-def ack_wait() -> float:
-    return number("PEIRCE_ACK_WAIT_SECONDS", 15)
 
 
 def durable_name(service: str) -> str:
@@ -48,7 +44,7 @@ def durables(names: Names, service: Service) -> list[Durable]:
 async def ensure_streams(client: Client, names: Names) -> bool:
     """True if the stream of events had to be made."""
     clustered = bool(client._server_info.get("cluster"))
-    replicas = int(number("PEIRCE_STREAM_REPLICAS", 3 if clustered else 1))
+    replicas = int(config().PEIRCE_STREAM_REPLICAS or (3 if clustered else 1))
     wanted = [
         api.StreamConfig(names.wakes, subjects=[names.wake_subject], max_age=3600),
         # A subject for each service and run, so a run that keeps failing is listed once.
@@ -58,14 +54,14 @@ async def ensure_streams(client: Client, names: Names) -> bool:
         ),
     ]
     jetstream, made = client.jetstream(), False
-    for config in wanted:
+    for stream in wanted:
         try:
-            await jetstream.stream_info(str(config.name))
+            await jetstream.stream_info(str(stream.name))
             made = False
         except NotFoundError:
             made = True
             try:
-                await jetstream.add_stream(config, num_replicas=replicas)
+                await jetstream.add_stream(stream, num_replicas=replicas)
             except BadRequestError as error:
                 if error.err_code != _NAME_IN_USE:
                     raise
@@ -77,12 +73,12 @@ async def ensure_durable(client: Client, durable: Durable) -> api.ConsumerInfo:
     try:
         found: api.ConsumerInfo = await jetstream.consumer_info(durable.stream, durable.name)
     except NotFoundError:
-        config = api.ConsumerConfig(
+        consumer = api.ConsumerConfig(
             durable_name=durable.name,
             filter_subject=durable.subject,
-            ack_wait=ack_wait(),
+            ack_wait=config().PEIRCE_ACK_WAIT_SECONDS,
             max_ack_pending=10_000,
             max_waiting=2048,
         )
-        return await jetstream.add_consumer(durable.stream, config)
+        return await jetstream.add_consumer(durable.stream, consumer)
     return found
