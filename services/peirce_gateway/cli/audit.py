@@ -1,21 +1,13 @@
-"""Commands that check a run, move it, and keep it true."""
+"""Commands that explain, replay, export and import a run, and that withdraw a source."""
 
 import asyncio
 import sys
-from pathlib import Path
 
 import click
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import (
-    connected,
-    json_option,
-    output_option,
-    parse_assignments,
-    present,
-    set_option,
-)
+from peirce_gateway.cli.shared import connected, json_option
 
 signer_option = click.option(
     "--signer", metavar="PUBLIC_KEY", help="The key that must have signed the bundle."
@@ -82,24 +74,6 @@ def import_bundle(bundle: str, signer: str | None, as_json: bool) -> None:
 
     info = connected(lambda client: client.import_bundle(bundle, signer))
     click.echo(info.model_dump_json(indent=2) if as_json else audit.bundle("Imported", info))
-
-
-@cli.command()
-@click.argument("run")
-@set_option
-@click.option("--without", multiple=True, metavar="SOURCE_ID", help="Leave a source out.")
-@output_option
-@json_option
-def fork(
-    run: str,
-    assignments: tuple[str, ...],
-    without: tuple[str, ...],
-    outputs: tuple[Path, ...],
-    as_json: bool,
-) -> None:
-    """Ask "what if": run again with other settings, reusing every unchanged call."""
-    settings = parse_assignments(assignments)
-    present(connected(lambda client: client.fork(run, settings, without)), as_json, outputs)
 
 
 @cli.command()

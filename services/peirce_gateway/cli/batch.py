@@ -7,7 +7,7 @@ import click
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import connected, json_option, options_from, set_option
+from peirce_gateway.cli.shared import connected, json_option, set_option
 
 if TYPE_CHECKING:
     from peirce import Client
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", type=click.File("w", "utf-8"), default="-", help="Write to FILE.")
 @set_option
 @json_option
-def batch(jobs: BinaryIO, at_once: int, output: Any, **flags: Any) -> None:
+def batch(jobs: BinaryIO, at_once: int, output: Any, as_json: bool, **defaults: Any) -> None:
     """Run a job for each line, and print one JSON result a line, in the same order."""
     from peirce_gateway.reports.text import printable
     from peirce_sources.contents import UnreadableError
@@ -34,7 +34,6 @@ def batch(jobs: BinaryIO, at_once: int, output: Any, **flags: Any) -> None:
         raise UsageError(f"{jobs.name} is not a text file of JSON Lines.") from None
     if not any(line.strip() for line in lines):
         raise UsageError(f"{jobs.name} holds no jobs.")
-    defaults = options_from(flags)
 
     async def work(client: "Client") -> bool:
         completed = True

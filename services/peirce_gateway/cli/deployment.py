@@ -9,7 +9,7 @@ import click
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import json_option
+from peirce_gateway.cli.shared import json_option
 
 if TYPE_CHECKING:
     from peirce_runtime.servers.supervisor import Supervisor

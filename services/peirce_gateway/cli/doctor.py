@@ -8,7 +8,7 @@ from dataclasses import asdict
 import click
 
 from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import json_option
+from peirce_gateway.cli.shared import json_option
 
 
 @cli.command()

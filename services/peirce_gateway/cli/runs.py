@@ -1,15 +1,17 @@
-"""Commands that list, show and steer runs."""
+"""Commands that list and show runs, and those that change one."""
 
+import functools
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import connected, json_option, output_option, present
+from peirce_gateway.cli import cli, shared
+from peirce_gateway.cli.shared import connected, gives_result, json_option, set_option
 
 if TYPE_CHECKING:
     from peirce import Client
+    from peirce_contracts.results.runs import RunResult
 
 
 @cli.command()
@@ -31,11 +33,11 @@ def runs(limit: int | None, as_json: bool) -> None:
 @cli.command()
 @click.argument("run")
 @click.option("--at", type=int, metavar="SEQ", help="Show the run as it stood at this event.")
-@output_option
+@shared.output_option
 @json_option
 def show(run: str, at: int | None, outputs: tuple[Path, ...], as_json: bool) -> None:
     """Show a run's result, from the log alone."""
-    present(connected(lambda client: client.show(run, at)), as_json, outputs, judged=False)
+    shared.present(connected(lambda client: client.show(run, at)), as_json, outputs, judged=False)
 
 
 @cli.command()
@@ -49,22 +51,20 @@ def events(run: str, follow: bool, after: int, as_json: bool) -> None:
 
     async def print_events(client: "Client") -> None:
         async for envelope in client.events(run, after, follow):
-            click.echo(
-                envelope.model_dump_json(exclude_unset=True)
-                if as_json
-                else listings.event(envelope)
-            )
+            if as_json:
+                click.echo(envelope.model_dump_json(exclude_unset=True))
+            else:
+                click.echo(listings.event(envelope))
 
     connected(print_events)
 
 
 @cli.command()
 @click.argument("run")
-@output_option
-@json_option
-def resume(run: str, outputs: tuple[Path, ...], as_json: bool) -> None:
+@gives_result
+async def resume(client: "Client", run: str) -> "RunResult":
     """Finish a run that was interrupted, failed or was cancelled."""
-    present(connected(lambda client: client.resume(run)), as_json, outputs)
+    return await client.resume(run)
 
 
 @cli.command()
@@ -73,16 +73,52 @@ def resume(run: str, outputs: tuple[Path, ...], as_json: bool) -> None:
 def cancel(run: str, as_json: bool) -> None:
     """Stop a run. What it has found so far stays."""
     result = connected(lambda client: client.cancel(run))
-    click.echo(
-        result.model_dump_json(indent=2) if as_json else f"{result.run_id} is {result.status}."
-    )
+    text = f"{result.run_id} is {result.status}."
+    click.echo(result.model_dump_json(indent=2) if as_json else text)
 
 
 @cli.command()
 @click.argument("run")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@output_option
-@json_option
-def add(run: str, sources: tuple[str, ...], outputs: tuple[Path, ...], as_json: bool) -> None:
+@gives_result
+async def add(client: "Client", run: str, sources: tuple[str, ...]) -> "RunResult":
     """Give a run more sources, and bring its result up to date."""
-    present(connected(lambda client: client.add(run, sources)), as_json, outputs)
+    return await client.add(run, sources)
+
+
+@cli.command()
+@click.argument("run")
+@click.argument("source_id", required=False)
+@click.option("--edge", metavar="EDGE_ID", help="Correct an edge between two studies instead.")
+@click.option("--stance", metavar="STANCE", help="supports, refutes or neutral.")
+@click.option("--undo", is_flag=True, help="Go back to the engine's judgement.")
+@click.option("--reason", required=True, help="Why. It is logged with your name.")
+@gives_result
+async def correct(client: "Client", **given: Any) -> "RunResult":
+    """Override a judgement, and bring the verdict up to date.
+
+    SOURCE_ID may be the start of the id, or the source's key.
+    """
+    return await client.correct(**given)
+
+
+@cli.command()
+@click.argument("run")
+@click.argument("hypotheses", nargs=-1, metavar="[HYPOTHESIS...]")
+@shared.own_file_option
+@click.option("--requirement", multiple=True, metavar="TEXT", help="One more thing to cover.")
+@functools.partial(gives_result, job="discover")
+async def propose(client: "Client", run: str, **given: Any) -> "RunResult":
+    """Add your own hypotheses or requirements to a discover run."""
+    own = [*given["hypotheses"], *given["files"]]
+    return await client.propose(run, own, requirements=given["requirement"])
+
+
+@cli.command()
+@click.argument("run")
+@set_option
+@click.option("--without", multiple=True, metavar="SOURCE_ID", help="Leave a source out.")
+@gives_result
+async def fork(client: "Client", **given: Any) -> "RunResult":
+    """Ask "what if": run again with other settings, reusing every unchanged call."""
+    return await client.fork(**given)

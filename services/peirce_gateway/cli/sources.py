@@ -7,7 +7,7 @@ import click
 
 from peirce_contracts.errors import UsageError
 from peirce_gateway.cli import cli
-from peirce_gateway.cli.running import connected, json_option, output_option
+from peirce_gateway.cli.shared import connected, json_option, output_option
 
 
 @cli.command()

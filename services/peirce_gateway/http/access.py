@@ -32,6 +32,6 @@ def _client_with(*rights: Right) -> Callable[..., Awaitable[Client]]:
 
 Reader = Annotated[Client, Security(_client_with("read"))]
 Runner = Annotated[Client, Security(_client_with("run"))]
-Steerer = Annotated[Client, Security(_client_with("read", "run"))]
-"""For a command whose answer is the run's result."""
+Editor = Annotated[Client, Security(_client_with("read", "run"))]
+"""For a command that changes a run and answers with its result."""
 Eraser = Annotated[Client, Security(_client_with("erase"))]

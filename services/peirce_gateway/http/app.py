@@ -10,9 +10,9 @@ from fastapi.responses import JSONResponse
 from mcp.server.transport_security import TransportSecuritySettings
 
 from peirce import Client
-from peirce_gateway.http import audit, events, runs, starting
+from peirce_gateway.http import audit, events, new_runs, runs
 from peirce_gateway.http.guard import Guard
-from peirce_gateway.http.openapi import PROBLEMS, Documented
+from peirce_gateway.http.openapi import PROBLEMS, DocumentedApp
 from peirce_gateway.http.policy import Policy
 from peirce_gateway.http.problems import answer_with_problems, problem
 from peirce_gateway.mcp.server import create_server
@@ -53,7 +53,7 @@ def create_app(client: Client, policy: Policy, *, only_mcp: bool = False) -> Fas
         async with tools.session_manager.run():
             yield
 
-    app = Documented(
+    app = DocumentedApp(
         title="Peirce",
         summary="Conclusions that a researcher can trust and an auditor can replay.",
         version=version("peirce"),
@@ -71,7 +71,7 @@ def create_app(client: Client, policy: Policy, *, only_mcp: bool = False) -> Fas
     app.include_router(probes)
     app.router.routes.extend(transport.routes)
     if not only_mcp:
-        for module in (starting, runs, events, audit):
+        for module in (new_runs, runs, events, audit):
             app.include_router(module.router, prefix="/v1", responses=PROBLEMS)
         app.include_router(page.router)
     return app

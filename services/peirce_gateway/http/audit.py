@@ -7,16 +7,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from peirce_contracts.results.audit import Explanation, Receipt, ReplayReport
-from peirce_gateway.http.access import Eraser, Reader, Steerer
-from peirce_gateway.http.answers import RunId, SourceId, attachment
+from peirce_gateway.http.access import Editor, Eraser, Reader
 from peirce_gateway.http.bodies import Retraction
-from peirce_gateway.web.gathering import gather
+from peirce_gateway.http.shared import RunId, SourceId, attachment
 from peirce_gateway.web.report import report
+from peirce_gateway.web.views.scene import load_scene
 
 router = APIRouter(tags=["audit"])
 
 BUNDLE = "application/x-ndjson"
-Await = Annotated[
+WaitForRuns = Annotated[
     bool, Query(description="Whether to wait until the affected runs are up to date.")
 ]
 
@@ -51,20 +51,20 @@ async def export_run(client: Reader, run: RunId) -> Response:
 )
 async def report_run(client: Reader, run: RunId) -> Response:
     """One self-contained HTML file, as `-o report.html` writes it."""
-    scene = await gather(client, await client.show(run))
+    scene = await load_scene(client, await client.show(run))
     text = await asyncio.to_thread(report, scene)
     return Response(text, headers=attachment(f"{scene.result.run_id}.html"), media_type="text/html")
 
 
 @router.post("/sources/{source_id}/retraction")
 async def retract_source(
-    client: Steerer, source_id: SourceId, body: Retraction, wait: Await = True
+    client: Editor, source_id: SourceId, body: Retraction, wait: WaitForRuns = True
 ) -> Receipt:
     """The source stops counting in every run, now and later."""
     return await client.retract(source_id, body.reason, wait=wait)
 
 
 @router.delete("/sources/{source_id}")
-async def erase_source(client: Eraser, source_id: SourceId, wait: Await = True) -> Receipt:
+async def erase_source(client: Eraser, source_id: SourceId, wait: WaitForRuns = True) -> Receipt:
     """Delete the source's text and all that derives from it, in every run. It can't be undone."""
     return await client.erase(source_id, wait=wait)

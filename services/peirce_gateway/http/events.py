@@ -9,7 +9,7 @@ from sse_starlette import EventSourceResponse
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.model import Model
 from peirce_gateway.http.access import Reader
-from peirce_gateway.http.answers import LAST_SEQ, RunId
+from peirce_gateway.http.shared import LAST_SEQ, RunId
 
 router = APIRouter(tags=["events"])
 

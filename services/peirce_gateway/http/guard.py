@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from peirce_gateway.http.policy import Policy
 from peirce_gateway.http.problems import problem
-from peirce_gateway.http.rate import RateLimit
+from peirce_gateway.http.rate_limit import RateLimit
 
 PROBES = ("/healthz", "/readyz")
 """An orchestrator sends these with no token, to whatever address it gave the container."""

@@ -29,7 +29,7 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-class Documented(FastAPI):
+class DocumentedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()
         document["components"]["schemas"] |= SCHEMAS | {"Problem": Problem.model_json_schema()}

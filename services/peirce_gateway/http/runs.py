@@ -9,17 +9,17 @@ from peirce_contracts.errors import NotFoundError
 from peirce_contracts.model import Model
 from peirce_contracts.results.progress import RunProgress
 from peirce_contracts.results.runs import RunSummary
-from peirce_gateway.http.access import Reader, Steerer
-from peirce_gateway.http.answers import (
+from peirce_gateway.http.access import Editor, Reader
+from peirce_gateway.http.bodies import Correction, Searches
+from peirce_gateway.http.shared import (
     COMMAND_WAIT,
     Result,
     RunId,
     SourceId,
     Wait,
     as_json,
-    settled,
+    result_after,
 )
-from peirce_gateway.http.bodies import Correction, Searches
 from peirce_gateway.http.uploads import NEW_SOURCES, SOURCES_BODY, read_body
 
 router = APIRouter(tags=["runs"])
@@ -43,7 +43,7 @@ async def show_run(
     wait: Wait = 0,
 ) -> Response:
     """The result as it stands. `status` says whether it is final."""
-    return as_json(await client.show(run, at)) if at else await settled(client, run, wait)
+    return as_json(await client.show(run, at)) if at else await result_after(client, run, wait)
 
 
 @router.get("/runs/{run}/progress")
@@ -62,26 +62,26 @@ async def show_source(client: Reader, run: RunId, source_id: SourceId) -> Docume
 
 @router.post("/runs/{run}/sources", response_model=Result, openapi_extra=SOURCES_BODY)
 async def add_sources(
-    request: Request, client: Steerer, run: RunId, wait: Wait = COMMAND_WAIT
+    request: Request, client: Editor, run: RunId, wait: Wait = COMMAND_WAIT
 ) -> Response:
     """Upload more sources. Only the work that they affect is done."""
     body = await read_body(request, NEW_SOURCES)
     await client.add(run, [file.upload() for file in body.sources], wait=False)
-    return await settled(client, run, wait)
+    return await result_after(client, run, wait)
 
 
 @router.post("/runs/{run}/searches", response_model=Result)
 async def queue_searches(
-    client: Steerer, run: RunId, body: Searches, wait: Wait = COMMAND_WAIT
+    client: Editor, run: RunId, body: Searches, wait: Wait = COMMAND_WAIT
 ) -> Response:
     """Search the literature for more sources. Queries that look for refutation are added."""
     await client.queue_searches(run, body.queries, body.engines, wait=False)
-    return await settled(client, run, wait)
+    return await result_after(client, run, wait)
 
 
 @router.post("/runs/{run}/corrections", response_model=Result)
 async def correct(
-    client: Steerer, run: RunId, body: Correction, wait: Wait = COMMAND_WAIT
+    client: Editor, run: RunId, body: Correction, wait: Wait = COMMAND_WAIT
 ) -> Response:
     """Override the judgement of a source or an edge."""
     await client.correct(
@@ -92,17 +92,17 @@ async def correct(
         reason=body.reason,
         wait=False,
     )
-    return await settled(client, run, wait)
+    return await result_after(client, run, wait)
 
 
 @router.post("/runs/{run}/cancel", response_model=Result)
-async def cancel_run(client: Steerer, run: RunId) -> Response:
+async def cancel_run(client: Editor, run: RunId) -> Response:
     """Stop a run. What it has found so far stays."""
     return as_json(await client.cancel(run))
 
 
 @router.post("/runs/{run}/resume", response_model=Result)
-async def resume_run(client: Steerer, run: RunId, wait: Wait = COMMAND_WAIT) -> Response:
+async def resume_run(client: Editor, run: RunId, wait: Wait = COMMAND_WAIT) -> Response:
     """Finish a run that was interrupted, failed or was cancelled."""
     await client.resume(run, wait=False)
-    return await settled(client, run, wait)
+    return await result_after(client, run, wait)

@@ -31,7 +31,7 @@ class EvidencePage(Paged):
     evidence: list[EvidenceRow]
 
 
-class Bearing(Model):
+class ClaimEdge(Model):
     """What another study says of a claim."""
 
     edge_id: str
@@ -42,16 +42,15 @@ class Bearing(Model):
 
 
 class ClaimRow(Claim):
-    bearing: list[Bearing]
+    bearing: list[ClaimEdge]
 
 
 class ClaimPage(Paged):
     claims: list[ClaimRow]
 
 
-class Found(Model):
+class MatchPage(Paged):
     results: list[Match]
-    next_offset: int | None
 
 
 async def result_of(call: Call, task_id: str, *kinds: type[R]) -> R:
@@ -83,8 +82,8 @@ async def get_evidence(
     rows = [
         r for r in result.evidence if stance in (None, r.stance) and outcome in (None, r.outcome)
     ]
-    shown, paging = page(rows, offset, limit, shape)
-    return EvidencePage(status=result.status, verdict=result.verdict, evidence=shown, **paging)
+    shown = page("evidence", rows, offset, limit, shape)
+    return EvidencePage(status=result.status, verdict=result.verdict, **shown)
 
 
 async def get_claims(
@@ -96,7 +95,7 @@ async def get_claims(
 
     def shape(claim: Claim) -> ClaimRow:
         bearing = [
-            Bearing(
+            ClaimEdge(
                 edge_id=edge.id,
                 source_id=edge.source_id,
                 relation=edge.relation,
@@ -108,8 +107,8 @@ async def get_claims(
         ]
         return ClaimRow(**dict(claim), bearing=bearing)
 
-    shown, paging = page(sorted(result.claims, key=lambda c: -c.refutes), offset, limit, shape)
-    return ClaimPage(claims=shown, **paging)
+    claims = sorted(result.claims, key=lambda claim: -claim.refutes)
+    return ClaimPage(**page("claims", claims, offset, limit, shape))
 
 
 async def vector_search(
@@ -118,10 +117,9 @@ async def vector_search(
     task_id: TaskId,
     offset: Offset = 0,
     limit: Limit = 5,
-) -> Found:
+) -> MatchPage:
     """The passages of a task's own sources that are nearest in meaning to the query. It does not
     search the literature, and changes nothing."""
     # Asking for the same number each time keeps one ranking across the pages.
     matches = await client_for(call, "read").vector_search(task_id, query, MOST_MATCHES)
-    shown, paging = page(matches.results, offset, limit, lambda match: match)
-    return Found(results=shown, next_offset=paging["next_offset"])
+    return MatchPage(**page("results", matches.results, offset, limit))

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from peirce_contracts.model import Model
 
 S = TypeVar("S")
-M = TypeVar("M", bound=BaseModel)
 
 PAGE_CHARACTERS = 12_000
 
@@ -19,10 +18,14 @@ class Paged(Model):
 
 
 def page(
-    items: Sequence[S], offset: int, limit: int, shape: Callable[[S], M]
-) -> tuple[list[M], dict[str, Any]]:
-    """At least one item if any is left, and the fields of `Paged`."""
-    shaped: list[M] = []
+    name: str,
+    items: Sequence[S],
+    offset: int,
+    limit: int,
+    shape: Callable[[S], Any] = lambda item: item,
+) -> dict[str, Any]:
+    """The fields of `Paged`, and under `name` the items that fit: at least one, if any is left."""
+    shaped: list[BaseModel] = []
     size = 0
     for item in map(shape, items[offset : offset + limit]):
         size += len(item.model_dump_json())
@@ -30,7 +33,7 @@ def page(
             break
         shaped.append(item)
     end = offset + len(shaped)
-    return shaped, {"total": len(items), "next_offset": end if end < len(items) else None}
+    return {name: shaped, "total": len(items), "next_offset": end if end < len(items) else None}
 
 
 def clipped(text: str | None, width: int = 300) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from mcp.types import ToolAnnotations
 
 from peirce import Client
-from peirce_gateway.mcp import evidence, findings, tasks
+from peirce_gateway.mcp import evidence, results, tasks
 from peirce_gateway.mcp.access import Server
 
 INSTRUCTIONS = """\
@@ -34,12 +34,12 @@ READINGS: tuple[Callable[..., Any], ...] = (
     evidence.get_evidence,
     evidence.get_claims,
     evidence.vector_search,
-    findings.get_hypotheses,
-    findings.get_hypothesis,
-    findings.get_programme,
-    findings.get_principles,
-    findings.get_tensions,
-    findings.get_theses,
+    results.get_hypotheses,
+    results.get_hypothesis,
+    results.get_programme,
+    results.get_principles,
+    results.get_tensions,
+    results.get_theses,
 )
 
 

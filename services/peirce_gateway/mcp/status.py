@@ -1,4 +1,4 @@
-"""A task in a few lines."""
+"""A task's status, short enough for an assistant to ask for often."""
 
 from collections import Counter
 from typing import Any

@@ -24,12 +24,12 @@ from peirce_gateway.mcp.status import TaskStatus, status_of
 FEEDBACK_WAIT = 30
 
 
-class Created(Model):
+class CreatedTask(Model):
     task_id: str
     hypothesis: str
 
 
-class Begun(Model):
+class StartedTask(Model):
     task_id: str
     job: str
     next_step: str = "Call get_status with `wait` until it has finished."
@@ -55,12 +55,12 @@ async def create_task(
     model: ModelName = None,
     budget: Budget = None,
     settings: Settings = None,
-) -> Created:
+) -> CreatedTask:
     """Create a task that verifies one hypothesis. It has no evidence until you call
     queue_searches or add_sources."""
     client = client_for(call, "run")
     run = await client.start_verify(hypothesis, model=model, budget=budget, settings=settings)
-    return Created(task_id=run, hypothesis=(await client.progress(run)).about)
+    return CreatedTask(task_id=run, hypothesis=(await client.progress(run)).about)
 
 
 async def queue_searches(
@@ -125,18 +125,11 @@ async def resume_task(call: Call, task_id: TaskId) -> TaskStatus:
 
 async def list_tasks(call: Call, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> Tasks:
     """The newest tasks first."""
-    return Tasks(
-        tasks=[
-            TaskLine(
-                task_id=run.run_id,
-                job=run.job,
-                status=run.status,
-                started=run.started,
-                about=clipped(run.about, 160),
-            )
-            for run in await client_for(call, "read").runs(limit)
-        ]
-    )
+    lines = [
+        TaskLine(**dict(run) | {"task_id": run.run_id, "about": clipped(run.about, 160)})
+        for run in await client_for(call, "read").runs(limit)
+    ]
+    return Tasks(tasks=lines)
 
 
 async def discover(
@@ -151,7 +144,7 @@ async def discover(
     model: ModelName = None,
     budget: Budget = None,
     settings: Settings = None,
-) -> Begun:
+) -> StartedTask:
     """Start a task that turns an open question into ranked, testable hypotheses and a research
     programme. It answers at once: wait with get_status."""
     options = Options(model=model, search=search, budget=budget, settings=settings)
@@ -163,7 +156,7 @@ async def discover(
         refine=refine,
         **options,
     )
-    return Begun(task_id=run, job="discover")
+    return StartedTask(task_id=run, job="discover")
 
 
 async def synthesize(
@@ -180,7 +173,7 @@ async def synthesize(
     model: ModelName = None,
     budget: Budget = None,
     settings: Settings = None,
-) -> Begun:
+) -> StartedTask:
     """Start a task that condenses sources which may disagree into a few principles, settling each
     disagreement by rule. It answers at once: wait with get_status."""
     if theses and theses_path:
@@ -190,4 +183,4 @@ async def synthesize(
     run = await client_for(call, "run").start_synthesize(
         topic, sources_from(call, paths, files), theses=table, **options
     )
-    return Begun(task_id=run, job="synthesize")
+    return StartedTask(task_id=run, job="synthesize")

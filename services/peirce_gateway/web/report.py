@@ -11,10 +11,9 @@ from markupsafe import Markup
 from peirce import connect
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports.text import short
-from peirce_gateway.web.gathering import gather
 from peirce_gateway.web.views import frame
-from peirce_gateway.web.views.jobs import tabs_of
-from peirce_gateway.web.views.scene import Scene
+from peirce_gateway.web.views.scene import Scene, load_scene
+from peirce_gateway.web.views.tabs import tabs_of
 
 SHEETS = ("base.css", "views.css", "charts.css")
 
@@ -24,7 +23,7 @@ def report_of(result: RunResult) -> str:
 
     async def gathered() -> Scene[RunResult]:
         async with connect() as client:
-            return await gather(client, result)
+            return await load_scene(client, result)
 
     return report(asyncio.run(gathered()))
 
@@ -49,7 +48,7 @@ def report(scene: Scene[RunResult]) -> str:
                 frame.notes(scene),
                 frame.headline(scene),
                 [tab.draw(scene) for tab in tabs_of(scene.result).values() if tab.in_report],
-                frame.colophon(scene),
+                frame.footer(scene),
             ],
         ],
     ]

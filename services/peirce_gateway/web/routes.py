@@ -8,12 +8,12 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from peirce_gateway.http.access import Reader
-from peirce_gateway.http.answers import RunId, SourceId
 from peirce_gateway.http.runs import show_source
-from peirce_gateway.web.gathering import gather
+from peirce_gateway.http.shared import RunId, SourceId
 from peirce_gateway.web.views.frame import frame
-from peirce_gateway.web.views.history import history
 from peirce_gateway.web.views.reader import reader
+from peirce_gateway.web.views.run_list import run_list
+from peirce_gateway.web.views.scene import load_scene
 
 router = APIRouter(include_in_schema=False)
 
@@ -42,7 +42,7 @@ async def asset(name: str) -> Response:
 
 @router.get("/ui/runs")
 async def runs_view(client: Reader, limit: Annotated[int, Query(ge=1)] = 12) -> Response:
-    return HTMLResponse(str(history(await client.runs(limit + 1), limit)))
+    return HTMLResponse(str(run_list(await client.runs(limit + 1), limit)))
 
 
 @router.get("/ui/runs/{run}/{view}")
@@ -50,7 +50,9 @@ async def run_view(
     request: Request, client: Reader, run: RunId, view: str, at: int | None = None
 ) -> Response:
     result = await client.show(run, at)
-    return HTMLResponse(str(frame(await gather(client, result, view, dict(request.query_params)))))
+    return HTMLResponse(
+        str(frame(await load_scene(client, result, view, dict(request.query_params))))
+    )
 
 
 @router.get("/ui/runs/{run}/sources/{source_id}")

@@ -11,8 +11,8 @@ import httpx2
 
 from peirce import Client
 from peirce_gateway.http.app import create_app
-from peirce_gateway.http.listening import Server, bind, url_of
 from peirce_gateway.http.policy import Policy
+from peirce_gateway.http.server import Server, bind, url_of
 from peirce_gateway.http.tokens import parse_tokens
 from tests.fakes.scripted import HYPOTHESIS, paper
 

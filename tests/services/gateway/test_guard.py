@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peirce import UsageError
-from peirce_gateway.http import audit, events, runs, starting
+from peirce_gateway.http import audit, events, new_runs, runs
 from peirce_gateway.http.policy import policy_for
-from peirce_gateway.http.rate import RateLimit
+from peirce_gateway.http.rate_limit import RateLimit
 from peirce_gateway.http.tokens import parse_tokens
 from peirce_gateway.web import routes as page
 from peirce_runtime.system import embedded
@@ -21,7 +21,7 @@ from tests.services.gateway.serving import GUARDED, OPEN, TOKENS, bearer, secret
 
 ROUTES = [
     (method, re.sub(r"\{\w+\}", "nothing", prefix + route.path))
-    for prefix, modules in (("/v1", (starting, runs, events, audit)), ("", (page,)))
+    for prefix, modules in (("/v1", (new_runs, runs, events, audit)), ("", (page,)))
     for module in modules
     for route in module.router.routes
     for method in route.methods

@@ -13,9 +13,9 @@ from peirce_gateway.cli import main
 from peirce_gateway.mcp.server import create_server
 from peirce_gateway.reports import formats, terminal
 from peirce_gateway.reports.result import report as blocks_of
-from peirce_gateway.web.gathering import gather
 from peirce_gateway.web.views.frame import frame
-from peirce_gateway.web.views.jobs import tabs_of
+from peirce_gateway.web.views.scene import load_scene
+from peirce_gateway.web.views.tabs import tabs_of
 from peirce_runtime.system import embedded
 from tests.fakes.claude import FakeClaude
 from tests.fakes.scripted import HYPOTHESIS, Engine, paper
@@ -146,7 +146,7 @@ def test_every_view_can_be_drawn_at_any_moment(world, job):
         for at in {*range(1, last.seq, max(1, last.seq // 12)), last.seq}:
             result = await server.client.show(last.run_id, at)
             for view in tabs_of(result):
-                scene = await gather(server.client, result, view, {"at": str(at)})
+                scene = await load_scene(server.client, result, view, {"at": str(at)})
                 assert_only_text(str(frame(scene)))
 
     server.do(draw())

@@ -8,14 +8,12 @@ from peirce_contracts.documents import Quote
 from peirce_contracts.ideas import Citation, Connection
 from peirce_contracts.results.discover import DiscoverResult, Hypothesis, Scores
 from peirce_gateway.reports.discover import CRITERIA, how_many
-from peirce_gateway.reports.sources import relied_on
 from peirce_gateway.reports.text import joined, tally
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.citing import passage, source_link
-from peirce_gateway.web.views.headline import Headline
-from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, sentence, words
+from peirce_gateway.web.views.citations import passage, source_link
+from peirce_gateway.web.views.parts import Headline, badge, bullets, dotted, facts, sentence, words
 from peirce_gateway.web.views.scene import Scene
-from peirce_gateway.web.views.sources import Fate, Step
+from peirce_gateway.web.views.sources import FlowStep, SourceOutcome, source_list
 
 
 def headline(result: DiscoverResult) -> Headline | None:
@@ -32,25 +30,21 @@ def headline(result: DiscoverResult) -> Headline | None:
     )
 
 
-def flow(result: DiscoverResult) -> list[Step]:
-    cited = relied_on(result)
-    return [
-        Step("Shortlisted", len(cited.union(result.inspirations)), "less relevant"),
-        Step("Cited", len(cited), "not cited"),
-    ]
-
-
-def fates(scene: Scene[DiscoverResult]) -> dict[str, Fate]:
-    result = scene.result
+def sources(scene: Scene[DiscoverResult]) -> h.Node:
     shortlisted = {
-        source_id: Fate("shortlisted", "accent", f"Number {rank} by relevance")
-        for rank, source_id in enumerate(result.inspirations, 1)
+        source_id: SourceOutcome("shortlisted", "accent", f"Number {rank} by relevance")
+        for rank, source_id in enumerate(scene.result.inspirations, 1)
     }
-    return shortlisted | {
-        citation.source_id: Fate("cited", "supports", f"By hypothesis {one.rank}")
-        for one in reversed(result.hypotheses)
+    cited = {
+        citation.source_id: SourceOutcome("cited", "supports", f"By hypothesis {one.rank}")
+        for one in reversed(scene.result.hypotheses)
         for citation in one.citations
     }
+    flow = [
+        FlowStep("Shortlisted", len(shortlisted | cited), "less relevant"),
+        FlowStep("Cited", len(cited), "not cited"),
+    ]
+    return source_list(scene, flow, shortlisted | cited)
 
 
 def hypotheses(scene: Scene[DiscoverResult]) -> h.Node:
@@ -81,7 +75,7 @@ def _hypothesis(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Element:
             ),
         ],
         _scores(one),
-        parts.more(scene, "Mechanism, experiment, evidence and scores", _depth(scene, one)),
+        parts.more(scene, "Mechanism, experiment, evidence and scores", _details(scene, one)),
     ]
 
 
@@ -107,7 +101,7 @@ def _score(scores: Scores, name: str) -> h.Element:
     ]
 
 
-def _depth(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
+def _details(scene: Scene[DiscoverResult], one: Hypothesis) -> h.Node:
     test = one.experiment
     objections: Iterator[h.Node] = (
         [

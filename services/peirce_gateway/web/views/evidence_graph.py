@@ -8,7 +8,7 @@ from peirce_contracts.results.verify import Claim, Edge, Evidence, VerifyResult
 from peirce_gateway.reports.text import short
 from peirce_gateway.reports.verify import override
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.citing import label_of, passage, title_of
+from peirce_gateway.web.views.citations import label_of, passage, title_of
 from peirce_gateway.web.views.parts import badge, dotted, lines, sentence
 from peirce_gateway.web.views.scene import Scene
 
@@ -168,6 +168,7 @@ def _links(scene: Scene[VerifyResult]) -> h.Element:
 
 def _link(scene: Scene[VerifyResult], edge: Edge, claim: Claim) -> h.Element:
     first, second = label_of(scene, edge.source_id), label_of(scene, claim.source_id)
+    question = f"What does {first} say of the claim “{short(claim.text, 200)}”?"
     judged = edge.confidence is not None and f"confidence {edge.confidence:.2f}"
     return h.article(".card.study", id=f"edge-{edge.id}")[
         h.h3[first, " ", badge(edge.relation, edge.relation), " ", second],
@@ -178,14 +179,6 @@ def _link(scene: Scene[VerifyResult], edge: Edge, claim: Claim) -> h.Element:
         ],
         h.footer(".spread")[
             h.span[dotted(judged, not edge.counted and "not counted")],
-            scene.editable
-            and h.button(
-                ".slight",
-                id=f"correct-{edge.id}",
-                data_action="correct",
-                data_edge=edge.id,
-                data_stance=edge.relation,
-                data_title=f"What does {first} say of the claim “{short(claim.text, 200)}”?",
-            )["Correct this link"],
+            parts.correct_link(scene, edge.id, edge.relation, question),
         ],
     ]

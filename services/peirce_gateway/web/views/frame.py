@@ -8,9 +8,9 @@ from peirce_gateway.reports.changes import history
 from peirce_gateway.reports.result import incomplete, provenance
 from peirce_gateway.reports.text import short
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.jobs import headline_of, tabs_of
 from peirce_gateway.web.views.parts import badge, dotted, sentence, words
 from peirce_gateway.web.views.scene import Scene
+from peirce_gateway.web.views.tabs import headline_of, tabs_of
 
 LONG_HEADING = 130
 OPEN_WARNINGS = 2
@@ -42,7 +42,7 @@ def frame(scene: Scene[RunResult]) -> h.Element:
                 scene.view == "result" and headline(scene), tabs[scene.view].draw(scene)
             ]
         ],
-        colophon(scene),
+        footer(scene),
     ]
 
 
@@ -125,7 +125,7 @@ def headline(scene: Scene[RunResult]) -> h.Node:
     return found.drawn(short(change, 300)) if found else None
 
 
-def colophon(scene: Scene[RunResult]) -> h.Element:
+def footer(scene: Scene[RunResult]) -> h.Element:
     result = scene.result
     lines = [
         (label, h.code[text] if label in ("Run", "Head") else text)

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import htpy as h
@@ -11,6 +12,28 @@ from peirce_contracts.results.runs import RunResult
 from peirce_gateway.web.views.scene import Scene
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A result in a few words, with a `figure` beside them. `tone` is a style sheet's colour."""
+
+    title: str
+    text: str
+    tone: str = "accent"
+    note: str = ""
+    figure: h.Node = None
+
+    def drawn(self, change: str = "") -> h.Element:
+        return h.div(class_=["card", "headline", self.tone], id="headline")[
+            h.div[
+                h.p(".outcome")[self.title],
+                h.p[self.text],
+                self.note and h.p(".muted.small")[self.note],
+                change and h.p(".small.change")[h.b["Changed "], change],
+            ],
+            self.figure,
+        ]
 
 
 def words(code: str) -> str:
@@ -68,6 +91,13 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[h.Node]], kind: str = ""
 def more(scene: Scene[RunResult], summary: h.Node, *body: h.Node) -> h.Element:
     """Folded on the page. Open in the report, so that it is printed."""
     return h.details(".more", open=not scene.live)[h.summary[summary], body]
+
+
+def correct_link(scene: Scene[RunResult], edge: str, stance: str, question: str) -> h.Node:
+    """A button that opens the form for correcting an edge."""
+    data = {"data-edge": edge, "data-stance": stance, "data-title": question}
+    button = h.button(".slight", {"id": f"correct-{edge}", "data-action": "correct", **data})
+    return scene.editable and button["Correct this link"]
 
 
 def meter(share: float, tone: str | None = None) -> h.Element:

@@ -9,8 +9,7 @@ from peirce_gateway.reports.integration import Integrated
 from peirce_gateway.reports.text import count
 from peirce_gateway.web.views import parts
 from peirce_gateway.web.views.dependencies import dependency_graph
-from peirce_gateway.web.views.headline import Headline
-from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, words
+from peirce_gateway.web.views.parts import Headline, badge, bullets, dotted, facts, words
 from peirce_gateway.web.views.scene import Scene
 
 MATRIX_COLUMNS = 16

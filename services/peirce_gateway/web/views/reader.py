@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import htpy as h
 
 from peirce_contracts.documents import Document, Fragment
-from peirce_gateway.web.views.citing import byline
+from peirce_gateway.web.views.citations import byline
 
 NEARBY_FRAGMENTS = 150
 """A book would stall the page, so only so many passages on each side of the span are shown."""

@@ -1,4 +1,4 @@
-"""Everything that a view draws from."""
+"""A scene is all that a view draws from: a result, its sources' text and the page's state."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
+from peirce import Client
 from peirce_contracts.documents import Document
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.results.audit import Explanation
@@ -55,3 +56,24 @@ class Scene(Generic[R_co]):
     def number(self, name: str, default: int) -> int:
         text = self.query.get(name, "")
         return int(text) if text.isdecimal() and len(text) < 12 else default
+
+
+async def load_scene(
+    client: Client,
+    result: RunResult,
+    view: str | None = None,
+    query: Mapping[str, str] | None = None,
+) -> Scene[RunResult]:
+    """Fetches what a `view` of the page draws on or, with no view, what the report does."""
+    run = result.run_id
+    wants_events = view in (None, "timeline")
+    return Scene(
+        result,
+        progress=await client.progress(run),
+        documents=await client.documents(run),
+        events=[event async for event in client.events(run)] if wants_events else (),
+        explanation=await client.explain(run) if view == "why" else None,
+        live=view is not None,
+        view=view or "result",
+        query=query or {},
+    )

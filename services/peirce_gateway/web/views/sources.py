@@ -8,7 +8,7 @@ import htpy as h
 from peirce_contracts.results.runs import RunResult, SourceRow
 from peirce_gateway.reports.text import tally
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.citing import byline, source_link
+from peirce_gateway.web.views.citations import byline, source_link
 from peirce_gateway.web.views.scene import Scene
 
 PAGE = 50
@@ -16,34 +16,38 @@ _EXTENTS = {"full": "full text", "abstract": "abstract only", "title": "title on
 _TONES = {"failed": "failed", "retracted": "failed", "erased": "caution"}
 
 
-class Step(NamedTuple):
-    """`lost` says what became of the sources that did not get this far."""
+class FlowStep(NamedTuple):
+    """A step from found to counted. `lost` says what became of the sources that fell at it."""
 
     label: str
     left: int
     lost: str
 
 
-class Fate(NamedTuple):
+class SourceOutcome(NamedTuple):
+    """What became of a source, as its row shows it."""
+
     label: str
     tone: str
     reason: str | None = None
     control: h.Node = None
 
 
-def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, Fate]) -> h.Node:
-    """`steps` and `fates` are the job's own, for the sources that were read."""
+def source_list(
+    scene: Scene[RunResult], steps: Sequence[FlowStep], outcomes: Mapping[str, SourceOutcome]
+) -> h.Node:
+    """`steps` and `outcomes` are the job's own, for the sources that were read."""
     rows = scene.result.sources
     if not rows:
         none = parts.empty(scene, "This run has no sources.")
         return [parts.section("Sources", none), _searches(scene)]
 
-    def fate(row: SourceRow) -> Fate:
-        own = fates.get(row.id) if row.status == "read" else None
-        return own or Fate(row.status, _TONES.get(row.status, "quiet"), row.reason)
+    def outcome(row: SourceRow) -> SourceOutcome:
+        own = outcomes.get(row.id) if row.status == "read" else None
+        return own or SourceOutcome(row.status, _TONES.get(row.status, "quiet"), row.reason)
 
     def line(row: SourceRow) -> list[h.Node]:
-        label, tone, reason, control = fate(row)
+        label, tone, reason, control = outcome(row)
         title = "An erased source" if row.status == "erased" else row.title or row.key
         about = byline(row, row.key != title and row.key, _EXTENTS.get(row.text or ""))
         return [
@@ -54,7 +58,7 @@ def sources(scene: Scene[RunResult], steps: Sequence[Step], fates: Mapping[str, 
         ]
 
     wanted = scene.query.get("q", "").casefold().split()
-    matching = [row for row in rows if _matches(row, fate(row), wanted)] if wanted else rows
+    matching = [row for row in rows if _matches(row, outcome(row), wanted)] if wanted else rows
     shown, pager = parts.paged(scene, matching, PAGE)
     return [
         parts.section("From found to counted", _flow(rows, steps)),
@@ -86,8 +90,17 @@ def _searches(scene: Scene[RunResult]) -> h.Node:
     return searches and parts.section("Searches", table, pager, total=len(searches))
 
 
-def _matches(row: SourceRow, fate: Fate, wanted: Sequence[str]) -> bool:
-    fields = (row.title, row.key, row.id, row.doi, row.year, *row.authors, fate.label, fate.reason)
+def _matches(row: SourceRow, outcome: SourceOutcome, wanted: Sequence[str]) -> bool:
+    fields = (
+        row.title,
+        row.key,
+        row.id,
+        row.doi,
+        row.year,
+        *row.authors,
+        outcome.label,
+        outcome.reason,
+    )
     text = " ".join(str(field) for field in fields if field).casefold()
     return all(word in text for word in wanted)
 
@@ -106,7 +119,7 @@ def _filter(scene: Scene[RunResult], matches: int) -> h.Element:
     ]
 
 
-def _flow(rows: Sequence[SourceRow], steps: Sequence[Step]) -> h.Element:
+def _flow(rows: Sequence[SourceRow], steps: Sequence[FlowStep]) -> h.Element:
     unread = [row.status for row in rows if row.status != "read"]
     lines = [("Found", len(rows), ""), ("Read", len(rows) - len(unread), tally(unread))]
     for step in steps:

@@ -16,11 +16,10 @@ from peirce_contracts.results.synthesize import (
 from peirce_gateway.reports.synthesize import material
 from peirce_gateway.reports.text import count, short, tally
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.citing import passage, source_link
-from peirce_gateway.web.views.headline import Headline
-from peirce_gateway.web.views.parts import badge, bullets, dotted, facts, sentence, words
+from peirce_gateway.web.views.citations import passage, source_link
+from peirce_gateway.web.views.parts import Headline, badge, bullets, dotted, facts, sentence, words
 from peirce_gateway.web.views.scene import Scene
-from peirce_gateway.web.views.sources import Fate, Step
+from peirce_gateway.web.views.sources import FlowStep, SourceOutcome, source_list
 
 QUOTED_THESES = 12
 LISTED_UNCOVERED = 25
@@ -42,25 +41,23 @@ def headline(result: SynthesizeResult) -> Headline | None:
     )
 
 
-def flow(result: SynthesizeResult) -> list[Step]:
-    heard = {thesis.source_id for thesis in result.theses}
-    used = {source for principle in result.principles for source in principle.sources}
-    return [
-        Step("Gave a thesis", len(heard), "gave none"),
-        Step("Behind a principle", len(used), "in none"),
-    ]
-
-
-def fates(scene: Scene[SynthesizeResult]) -> dict[str, Fate]:
+def sources(scene: Scene[SynthesizeResult]) -> h.Node:
     result = scene.result
-    found = {one.source_id: Fate("no thesis", "quiet", one.reason) for one in result.silent}
-    for source_id, number in Counter(thesis.source_id for thesis in result.theses).items():
-        behind = [one.id for one in result.principles if source_id in one.sources]
-        reason = count(number, "thesis") + (f", in {', '.join(behind)}" if behind else "")
-        found[source_id] = (
-            Fate("used", "supports", reason) if behind else Fate("read", "quiet", reason)
-        )
-    return found
+    heard = Counter(thesis.source_id for thesis in result.theses)
+    used = {source for principle in result.principles for source in principle.sources}
+    found = {
+        one.source_id: SourceOutcome("no thesis", "quiet", one.reason) for one in result.silent
+    }
+    for source_id, number in heard.items():
+        behind = ", ".join(one.id for one in result.principles if source_id in one.sources)
+        label, tone = ("used", "supports") if behind else ("read", "quiet")
+        reason = count(number, "thesis") + (behind and f", in {behind}")
+        found[source_id] = SourceOutcome(label, tone, reason)
+    flow = [
+        FlowStep("Gave a thesis", len(heard), "gave none"),
+        FlowStep("Behind a principle", len(used), "in none"),
+    ]
+    return source_list(scene, flow, found)
 
 
 def principles(scene: Scene[SynthesizeResult]) -> h.Node:
@@ -183,6 +180,7 @@ def _tension(
             _thesis(scene, theses[one.lead]) if one.lead in theses else h.p[one.claim],
         ]
 
+    question = "Does one side support the other, refute it, or speak of something else?"
     method = "Depends on the context" if tension.winner is None else f"Settled by {tension.method}"
     return h.article(".card", id=f"tension-{tension.id}")[
         h.div(".spread")[h.h3[sentence(tension.topic)], h.span(".muted.small")[method]],
@@ -193,14 +191,6 @@ def _tension(
                 for step in tension.steps
             ]
         ],
-        scene.editable
-        and len(tension.edges) == 1
-        and h.button(
-            ".slight",
-            id=f"correct-{tension.edges[0]}",
-            data_action="correct",
-            data_edge=tension.edges[0],
-            data_stance="refutes",
-            data_title="Does one side support the other, refute it, or speak of something else?",
-        )["Correct this link"],
+        len(tension.edges) == 1
+        and parts.correct_link(scene, tension.edges[0], "refutes", question),
     ]

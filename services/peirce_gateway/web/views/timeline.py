@@ -8,9 +8,8 @@ import htpy as h
 from peirce_contracts.envelope import Envelope
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.reports.text import count, short
-from peirce_gateway.web.views.citing import label_of
-from peirce_gateway.web.views.headline import Headline
-from peirce_gateway.web.views.parts import dotted, section, sentence, table, words
+from peirce_gateway.web.views.citations import label_of
+from peirce_gateway.web.views.parts import Headline, dotted, section, sentence, table, words
 from peirce_gateway.web.views.scene import Scene
 
 LISTED_EVENTS = 25

@@ -8,11 +8,10 @@ from peirce_contracts.results.verify import Evidence, Verdict, VerifyResult
 from peirce_gateway.reports import verify as wording
 from peirce_gateway.reports.text import short
 from peirce_gateway.web.views import parts
-from peirce_gateway.web.views.citing import byline, passage, source_link, title_of
-from peirce_gateway.web.views.headline import Headline
-from peirce_gateway.web.views.parts import badge, dotted, sentence
+from peirce_gateway.web.views.citations import byline, passage, source_link, title_of
+from peirce_gateway.web.views.parts import Headline, badge, dotted, sentence, words
 from peirce_gateway.web.views.scene import Scene
-from peirce_gateway.web.views.sources import Fate, Step
+from peirce_gateway.web.views.sources import FlowStep, SourceOutcome, source_list
 
 PAGE = 20
 DIVIDED_VOTES = 40
@@ -49,27 +48,22 @@ def _tally(verdict: Verdict) -> h.Element:
     ]
 
 
-def flow(result: VerifyResult) -> list[Step]:
-    read = {row.id for row in result.sources if row.status == "read"}
-    rows = [row for row in result.evidence if row.source_id in read]
-    kept = [row for row in rows if row.outcome != "screened_out"]
-    return [
-        Step("Passed screening", len(kept), "screened out"),
-        Step("Judged", sum(row.stance != "unjudged" for row in kept), "not judged"),
-        Step("Counted", result.flow.counted, "without a vote"),
-    ]
-
-
-def fates(scene: Scene[VerifyResult]) -> dict[str, Fate]:
-    def fate(row: Evidence) -> Fate:
-        label, tone = (
-            (row.stance, row.stance) if row.counted else (parts.words(row.outcome), "quiet")
-        )
+def sources(scene: Scene[VerifyResult]) -> h.Node:
+    def outcome(row: Evidence) -> SourceOutcome:
+        label, tone = (row.stance, row.stance) if row.counted else (words(row.outcome), "quiet")
         reason = row.reason or ("corrected" if row.correction else ", ".join(_facts(row)))
-        # Thousands of rows have a fate, and only those on the page need a button.
-        return Fate(label, tone, reason, lambda: _corrector(scene, row))
+        # Thousands of rows have an outcome, and only those on the page need a button.
+        return SourceOutcome(label, tone, reason, lambda: _corrector(scene, row))
 
-    return {row.source_id: fate(row) for row in scene.result.evidence}
+    result = scene.result
+    read = {row.id for row in result.sources if row.status == "read"}
+    kept = [r for r in result.evidence if r.source_id in read and r.outcome != "screened_out"]
+    flow = [
+        FlowStep("Passed screening", len(kept), "screened out"),
+        FlowStep("Judged", sum(row.stance != "unjudged" for row in kept), "not judged"),
+        FlowStep("Counted", result.flow.counted, "without a vote"),
+    ]
+    return source_list(scene, flow, {row.source_id: outcome(row) for row in result.evidence})
 
 
 def studies(scene: Scene[VerifyResult]) -> h.Node:

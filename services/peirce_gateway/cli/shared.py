@@ -1,6 +1,7 @@
 """What commands share: their options, a connection with progress, and printing a result."""
 
 import asyncio
+import functools
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -11,12 +12,13 @@ import click
 from peirce_contracts.errors import UsageError
 
 if TYPE_CHECKING:
-    from peirce import Client, Options
+    from peirce import Client
     from peirce_contracts.results.runs import RunResult
     from peirce_gateway.reports.progress import Progress
 
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
+ResultCommand = Callable[..., Awaitable["RunResult"]]
+"""It takes a client, and the command's arguments and flags by name."""
 
 INTERRUPTED = 130
 
@@ -30,49 +32,60 @@ output_option = click.option(
     help="Also write the result to FILE, in the format of its extension.",
 )
 set_option = click.option(
-    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Change a setting."
+    "--set",
+    "settings",
+    multiple=True,
+    callback=lambda context, option, given: dict(map(_assignment, given)),
+    metavar="NAME=VALUE",
+    help="Change a setting.",
+)
+own_file_option = click.option(
+    "--own-file",
+    "files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Hypotheses of your own, as the JSON that integrate takes.",
 )
 
 
-def job_options(command: F) -> F:
-    """Adds what `run_job` takes as `**flags`."""
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError(f"--set takes NAME=VALUE, not {text!r}.")
+    return name.strip(), value
+
+
+def gives_result(command: ResultCommand, job: str | None = None) -> Callable[..., None]:
+    """Adds -o and --json, and presents what the command returns.
+
+    If the `job` is known, a file that can't be written is refused before any work is done.
+    """
+
+    @output_option
+    @json_option
+    @functools.wraps(command)
+    def run(outputs: tuple[Path, ...], as_json: bool, **given: Any) -> None:
+        from peirce_gateway.reports.formats import check_output
+
+        for path in outputs:
+            if job:
+                check_output(job, path)
+        present(connected(lambda client: command(client, **given)), as_json, outputs)
+
+    return run
+
+
+def starts_job(command: ResultCommand) -> Callable[..., None]:
+    """`gives_result`, with the options that every job has. The command is named after its job."""
+    run = set_option(gives_result(command, command.__name__))
     for option in (
-        json_option,
-        output_option,
-        set_option,
         click.option("--budget", type=float, metavar="USD", help="The most that the run may cost."),
         click.option("--search", metavar="ENGINES", help="Literature engines, comma-separated."),
         click.option("--model", metavar="MODEL", help="local, claude-… or openai:NAME."),
     ):
-        command = option(command)
-    return command
-
-
-def parse_assignments(assignments: tuple[str, ...]) -> dict[str, str]:
-    for assignment in assignments:
-        if "=" not in assignment:
-            raise UsageError(f"--set takes NAME=VALUE, not {assignment!r}.")
-    return {name.strip(): value for name, _, value in (a.partition("=") for a in assignments)}
-
-
-def options_from(flags: dict[str, Any]) -> "Options":
-    return {
-        "model": flags["model"],
-        "search": flags["search"],
-        "budget": flags["budget"],
-        "settings": parse_assignments(flags["assignments"]),
-    }
-
-
-def run_job(
-    job: str, start: Callable[["Client", "Options"], Awaitable["RunResult"]], flags: dict[str, Any]
-) -> None:
-    from peirce_gateway.reports.formats import check_output
-
-    for path in flags["outputs"]:
-        check_output(job, path)
-    options = options_from(flags)
-    present(connected(lambda client: start(client, options)), flags["as_json"], flags["outputs"])
+        run = option(run)
+    return run
 
 
 def connected(work: Callable[["Client"], Awaitable[T]]) -> T:

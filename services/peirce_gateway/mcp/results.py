@@ -47,7 +47,7 @@ class HypothesisPage(Paged):
     hypotheses: list[HypothesisLine]
 
 
-class Need(Model):
+class RequirementCoverage(Model):
     requirement: str
     strength: CoverageStrength | None
     covered_by: list[str]
@@ -60,7 +60,7 @@ class ProgrammePage(Paged):
     overall_coverage_score: float | None
     theories: list[Theory] = Field(default_factory=list)
     dependencies: list[Dependency] = Field(default_factory=list)
-    coverage: list[Need] = Field(default_factory=list)
+    coverage: list[RequirementCoverage] = Field(default_factory=list)
 
 
 class PrinciplePage(Paged):
@@ -85,13 +85,8 @@ async def get_hypotheses(
     """A discover task's hypotheses, best first. One whose origin is `lead` is a quoted finding in
     a template, which no language model wrote."""
     result = await result_of(call, task_id, DiscoverResult)
-    shown, paging = page(
-        result.hypotheses,
-        offset,
-        limit,
-        lambda one: HypothesisLine(**dict(one), composite=one.scores.composite),
-    )
-    return HypothesisPage(status=result.status, hypotheses=shown, **paging)
+    lines = [HypothesisLine(**dict(h), composite=h.scores.composite) for h in result.hypotheses]
+    return HypothesisPage(status=result.status, **page("hypotheses", lines, offset, limit))
 
 
 async def get_hypothesis(call: Call, task_id: TaskId, hypothesis_id: str) -> Hypothesis:
@@ -118,18 +113,17 @@ async def get_programme(
     items: dict[str, list[Model]] = {
         "theories": [*found.integrated_theories],
         "dependencies": [*found.dependencies],
-        "coverage": [*_needs(coverage)] if coverage else [],
+        "coverage": [*_requirements(coverage)] if coverage else [],
     }
-    shown, paging = page(items[part], offset, limit, lambda item: item)
     score = coverage.overall_coverage_score if coverage else None
-    return ProgrammePage(overall_coverage_score=score, **(paging | {part: shown}))
+    return ProgrammePage(overall_coverage_score=score, **page(part, items[part], offset, limit))
 
 
-def _needs(coverage: QueryCoverage) -> list[Need]:
+def _requirements(coverage: QueryCoverage) -> list[RequirementCoverage]:
     covered = {row.requirement_id: row for row in coverage.coverage_map}
     gaps = {gap.requirement_id: gap.suggested_approaches for gap in coverage.gaps}
     return [
-        Need(
+        RequirementCoverage(
             requirement=need.description,
             strength=row.coverage_strength if (row := covered.get(need.id)) else None,
             covered_by=row.covered_by_hypothesis_ids[:LISTED_IDS] if row else [],
@@ -150,14 +144,12 @@ async def get_principles(
         names = ("sources", "theses", "caveat_theses", "covers")
         return principle.model_copy(update={n: getattr(principle, n)[:LISTED_IDS] for n in names})
 
-    shown, paging = page(result.principles, offset, limit, shape)
     return PrinciplePage(
         status=result.status,
-        principles=shown,
         valid=result.validation.valid,
         issues=result.validation.issues,
         uncovered_theses=len(result.validation.uncovered),
-        **paging,
+        **page("principles", result.principles, offset, limit, shape),
     )
 
 
@@ -166,8 +158,7 @@ async def get_tensions(
 ) -> TensionPage:
     """Where a synthesize task's sources disagree, and the rule that settled each disagreement."""
     result = await result_of(call, task_id, SynthesizeResult)
-    shown, paging = page(result.tensions, offset, limit, lambda tension: tension)
-    return TensionPage(tensions=shown, **paging)
+    return TensionPage(**page("tensions", result.tensions, offset, limit))
 
 
 async def get_theses(
@@ -185,5 +176,4 @@ async def get_theses(
         if principle_id not in covers:
             raise NotFoundError(f"There is no principle {principle_id!r}.")
         theses = [thesis for thesis in theses if thesis.id in covers[principle_id]]
-    shown, paging = page(theses, offset, limit, lambda thesis: thesis)
-    return ThesisPage(theses=shown, **paging)
+    return ThesisPage(**page("theses", theses, offset, limit))

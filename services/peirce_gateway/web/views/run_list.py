@@ -10,7 +10,7 @@ from peirce_gateway.reports.text import short
 from peirce_gateway.web.views.parts import badge, dotted, sentence
 
 
-def history(runs: Sequence[RunSummary], limit: int) -> h.Element:
+def run_list(runs: Sequence[RunSummary], limit: int) -> h.Element:
     """`runs` holds one more than `limit` if there are older ones."""
     if not runs:
         return h.p(".empty")["No runs yet. Those started from the command line appear here too."]

@@ -75,7 +75,7 @@ def _listen(host: str, port: int, as_json: bool, *, only_mcp: bool) -> None:
 
     from peirce import connect
     from peirce_gateway.http.app import MCP_PATH, create_app
-    from peirce_gateway.http.listening import Server, bind, url_of
+    from peirce_gateway.http.server import Server, bind, url_of
 
     listener = bind(host, port)
     url = url_of(listener) + (MCP_PATH if only_mcp else "")

@@ -1,4 +1,4 @@
-"""Parameters and answers that many routes share."""
+"""Parameters and responses that many routes share."""
 
 from typing import Annotated
 
@@ -29,7 +29,8 @@ def as_json(result: RunResult) -> Response:
     return Response(result.model_dump_json(), media_type="application/json")
 
 
-async def settled(client: Client, run: str, wait: float) -> Response:
+async def result_after(client: Client, run: str, wait: float) -> Response:
+    """The result, once the run has no work left or `wait` seconds have passed."""
     return as_json(await (client.wait(run, wait) if wait else client.show(run)))
 
 

@@ -8,9 +8,9 @@ import htpy as h
 
 from peirce_contracts.results.runs import RunResult
 from peirce_gateway.web.views import discover, evidence_graph, programme, synthesize, verify
-from peirce_gateway.web.views.headline import Headline
+from peirce_gateway.web.views.parts import Headline
 from peirce_gateway.web.views.scene import Scene
-from peirce_gateway.web.views.sources import sources
+from peirce_gateway.web.views.sources import source_list
 from peirce_gateway.web.views.timeline import timeline
 from peirce_gateway.web.views.why import why
 
@@ -32,24 +32,22 @@ _TABS: dict[str, dict[str, Tab]] = {
     "verify": {
         "result": Tab("Verdict", verify.studies),
         "graph": Tab("Evidence graph", evidence_graph.evidence_graph),
-        "sources": Tab("Sources", lambda s: sources(s, verify.flow(s.result), verify.fates(s))),
+        "sources": Tab("Sources", verify.sources),
     },
     "discover": {
         "result": Tab("Hypotheses", discover.hypotheses),
         "programme": Tab("Programme", programme.programme),
         "question": Tab("Question", discover.analysis),
-        "sources": Tab("Sources", lambda s: sources(s, discover.flow(s.result), discover.fates(s))),
+        "sources": Tab("Sources", discover.sources),
     },
     "integrate": {"result": Tab("Programme", programme.programme)},
     "synthesize": {
         "result": Tab("Principles", synthesize.principles),
         "tensions": Tab("Tensions", synthesize.tensions),
-        "sources": Tab(
-            "Sources", lambda s: sources(s, synthesize.flow(s.result), synthesize.fates(s))
-        ),
+        "sources": Tab("Sources", synthesize.sources),
     },
 }
-_OTHER_JOB = {"result": Tab("Sources", lambda scene: sources(scene, [], {}))}
+_OTHER_JOB = {"result": Tab("Sources", lambda scene: source_list(scene, [], {}))}
 _EVERY_JOB = {
     "timeline": Tab("Timeline", lambda scene: timeline(scene, headline_of(scene.result))),
     "why": Tab("Why", why, in_report=False),

@@ -11,7 +11,7 @@ import click
 from peirce_contracts.errors import NotFoundError, PeirceError, UsageError
 from peirce_gateway.cli import cli
 from peirce_gateway.cli.deployment import deployment_urls
-from peirce_gateway.cli.running import json_option
+from peirce_gateway.cli.shared import json_option
 
 if TYPE_CHECKING:
     from peirce_runtime.hosting.deployed import Deployment
