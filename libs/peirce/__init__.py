@@ -6,23 +6,24 @@ Each function here blocks. For async code, `connect` gives a `Client` with the s
 import logging
 
 from peirce._blocking import blocking, blocking_iterator, blocking_replay
-from peirce._client import Client as Client
-from peirce._client import connect as connect
-from peirce._core import Options as Options
-from peirce._intake import Upload as Upload
-from peirce._subscribing import Delivery as Delivery
-from peirce_contracts.errors import IntegrityError as IntegrityError
-from peirce_contracts.errors import NewerFormatError as NewerFormatError
-from peirce_contracts.errors import NotFoundError as NotFoundError
-from peirce_contracts.errors import PeirceError as PeirceError
-from peirce_contracts.errors import UnavailableError as UnavailableError
-from peirce_contracts.errors import UsageError as UsageError
-from peirce_contracts.results.discover import DiscoverResult as DiscoverResult
-from peirce_contracts.results.integration import IntegrateResult as IntegrateResult
-from peirce_contracts.results.runs import SourceList as SourceList
-from peirce_contracts.results.synthesize import SynthesizeResult as SynthesizeResult
-from peirce_contracts.results.verify import VerifyResult as VerifyResult
-from peirce_views.verify.graph import evidence_graph as evidence_graph
+from peirce._client import Client, connect
+from peirce._core import Options
+from peirce._intake import Upload
+from peirce._subscriptions import Delivery
+from peirce_contracts.errors import (
+    IntegrityError,
+    NewerFormatError,
+    NotFoundError,
+    PeirceError,
+    UnavailableError,
+    UsageError,
+)
+from peirce_contracts.results.discover import DiscoverResult
+from peirce_contracts.results.integration import IntegrateResult
+from peirce_contracts.results.runs import SourceList
+from peirce_contracts.results.synthesize import SynthesizeResult
+from peirce_contracts.results.verify import VerifyResult
+from peirce_views.verify.graph import evidence_graph
 
 logging.getLogger("peirce").addHandler(logging.NullHandler())
 
@@ -53,3 +54,50 @@ export = blocking(Client.export)
 import_bundle = blocking(Client.import_bundle)
 fork = blocking(Client.fork)
 explain = blocking(Client.explain)
+
+__all__ = [
+    "Client",
+    "Delivery",
+    "DiscoverResult",
+    "IntegrateResult",
+    "IntegrityError",
+    "NewerFormatError",
+    "NotFoundError",
+    "Options",
+    "PeirceError",
+    "SourceList",
+    "SynthesizeResult",
+    "UnavailableError",
+    "Upload",
+    "UsageError",
+    "VerifyResult",
+    "add",
+    "batch",
+    "cancel",
+    "connect",
+    "correct",
+    "discover",
+    "documents",
+    "erase",
+    "events",
+    "evidence_graph",
+    "explain",
+    "export",
+    "fork",
+    "import_bundle",
+    "integrate",
+    "progress",
+    "propose",
+    "queue_searches",
+    "replay",
+    "resume",
+    "retract",
+    "runs",
+    "show",
+    "sources",
+    "subscribe",
+    "synthesize",
+    "vector_search",
+    "verify",
+    "wait",
+]

@@ -18,50 +18,50 @@ from peirce_contracts.results.runs import RunError, RunResult
 Job = str | Mapping[str, Any]
 
 
-class Batch(Core):
-    async def batch(
-        self, /, jobs: Iterable[Job], at_once: int = 4, **defaults: Any
-    ) -> AsyncIterator[RunResult | FailedLine]:
-        """One result for each job, in order. A job is a mapping or a line of JSON.
+async def batch(
+    self: Core, /, jobs: Iterable[Job], at_once: int = 4, **defaults: Any
+) -> AsyncIterator[RunResult | FailedLine]:
+    """One result for each job, in order. A job is a mapping or a line of JSON.
 
-        It names its `job`, and the rest are that method's arguments, laid over `defaults`.
-        Blank lines are skipped, and a bad line fails alone.
-        """
-        running: deque[asyncio.Task[RunResult | FailedLine]] = deque()
-        try:
-            for number, job in enumerate(jobs, 1):
-                if isinstance(job, str) and not job.strip():
-                    continue
-                running.append(asyncio.create_task(self._line(number, job, defaults)))
-                if len(running) >= at_once:
-                    yield await running.popleft()
-            while running:
+    It names its `job`, and the rest are that method's arguments, laid over `defaults`.
+    Blank lines are skipped, and a bad line fails alone.
+    """
+    running: deque[asyncio.Task[RunResult | FailedLine]] = deque()
+    try:
+        for number, job in enumerate(jobs, 1):
+            if isinstance(job, str) and not job.strip():
+                continue
+            running.append(asyncio.create_task(_line(self, number, job, defaults)))
+            if len(running) >= at_once:
                 yield await running.popleft()
-        finally:
-            for task in running:
-                task.cancel()
+        while running:
+            yield await running.popleft()
+    finally:
+        for task in running:
+            task.cancel()
 
-    async def _line(
-        self, number: int, job: Job, defaults: Mapping[str, Any]
-    ) -> RunResult | FailedLine:
-        name = None
-        try:
-            fields = _fields(job)
-            name = fields.pop("job", None)
-            if not isinstance(name, str) or name not in JOBS:
-                raise UsageError(f"`job` must be one of {', '.join(JOBS)}, not {name!r}.")
-            method = getattr(self, name)
-            _check(name, method, fields)
-            settings = {**(defaults.get("settings") or {}), **(fields.get("settings") or {})}
-            found: RunResult = await method(**{**defaults, **fields, "settings": settings})
-            return found
-        except PeirceError as error:
-            code = "bad_input" if isinstance(error, UsageError) else "error"
-            return FailedLine(
-                line=number,
-                job=name if isinstance(name, str) else None,
-                error=RunError(code=code, message=f"Line {number}: {error}"),
-            )
+
+async def _line(
+    client: Core, number: int, job: Job, defaults: Mapping[str, Any]
+) -> RunResult | FailedLine:
+    name = None
+    try:
+        fields = _fields(job)
+        name = fields.pop("job", None)
+        if not isinstance(name, str) or name not in JOBS:
+            raise UsageError(f"`job` must be one of {', '.join(JOBS)}, not {name!r}.")
+        method = getattr(client, name)
+        _check(name, method, fields)
+        settings = {**(defaults.get("settings") or {}), **(fields.get("settings") or {})}
+        found: RunResult = await method(**{**defaults, **fields, "settings": settings})
+        return found
+    except PeirceError as error:
+        code = "bad_input" if isinstance(error, UsageError) else "error"
+        return FailedLine(
+            line=number,
+            job=name if isinstance(name, str) else None,
+            error=RunError(code=code, message=f"Line {number}: {error}"),
+        )
 
 
 def _fields(job: Job) -> dict[str, Any]:

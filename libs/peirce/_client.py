@@ -5,41 +5,64 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
-from peirce._batch import Batch
-from peirce._correct import Correct
-from peirce._discover import Discover
-from peirce._forking import Forking
-from peirce._integrate import Integrate
-from peirce._notices import Notices
-from peirce._progress import Looking
-from peirce._replaying import Replaying
-from peirce._runs import Runs
-from peirce._sources import Gathering
-from peirce._subscribing import Subscribing
-from peirce._synthesize import Synthesize
-from peirce._vector_search import VectorSearch
-from peirce._verify import Verify
+from peirce import (
+    _batch,
+    _correct,
+    _discover,
+    _forks,
+    _integrate,
+    _notices,
+    _progress,
+    _replaying,
+    _runs,
+    _sources,
+    _subscriptions,
+    _synthesize,
+    _vector_search,
+    _verify,
+)
+from peirce._core import Core
 from peirce_runtime.state import State
 from peirce_runtime.system import open_system
 
 
-class Client(
-    Batch,
-    Verify,
-    Correct,
-    VectorSearch,
-    Discover,
-    Integrate,
-    Synthesize,
-    Looking,
-    Forking,
-    Notices,
-    Replaying,
-    Gathering,
-    Runs,
-    Subscribing,
-):
-    """Made by `connect`. Embedded, its runs advance only while it is open."""
+class Client(Core):
+    """Made by `connect`. Embedded, its runs advance only while it is open.
+
+    Each operation is a plain function in a module of its own, which takes the client as `self`.
+    """
+
+    start_verify = _verify.start_verify
+    verify = _verify.verify
+    start_discover = _discover.start_discover
+    discover = _discover.discover
+    propose = _discover.propose
+    integrate = _integrate.integrate
+    start_integrate = _integrate.start_integrate
+    synthesize = _synthesize.synthesize
+    start_synthesize = _synthesize.start_synthesize
+    batch = _batch.batch
+    runs = _runs.runs
+    events = _runs.events
+    explain = _runs.explain
+    resume = _runs.resume
+    cancel = _runs.cancel
+    add = _runs.add
+    progress = _progress.progress
+    documents = _progress.documents
+    ping = _progress.ping
+    sources = _sources.sources
+    queue_searches = _sources.queue_searches
+    correct = _correct.correct
+    vector_search = _vector_search.vector_search
+    retract = _notices.retract
+    erase = _notices.erase
+    fork = _forks.fork
+    replay = _replaying.replay
+    replay_run = _replaying.replay_run
+    export = _replaying.export
+    import_bundle = _replaying.import_bundle
+    subscribe = _subscriptions.subscribe
 
     def acting_as(self, actor: str) -> Self:
         """The same connection, with another name in the audit trail."""

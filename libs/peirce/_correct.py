@@ -4,56 +4,56 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from peirce._core import Core, required
+from peirce._naming import source_named
 from peirce._thesis_corrections import correction
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.events.verify import EdgeCorrected, GivenStance, StanceCorrected
-from peirce_contracts.results.runs import RunResult, SourceRow
+from peirce_contracts.results.runs import RunResult
 from peirce_runtime.state import State
 from peirce_views.library import library
 from peirce_views.verify.claims import claims_and_edges
 from peirce_views.verify.judgements import corrections
 
 
-class Correct(Core):
-    async def correct(
-        self,
-        run: str,
-        source_id: str | None = None,
-        *,
-        edge: str | None = None,
-        stance: str | None = None,
-        reason: str,
-        undo: bool = False,
-        wait: bool = True,
-    ) -> RunResult:
-        """Override the stance of a source or of an edge, or `undo` that.
+async def correct(
+    self: Core,
+    run: str,
+    source_id: str | None = None,
+    *,
+    edge: str | None = None,
+    stance: str | None = None,
+    reason: str,
+    undo: bool = False,
+    wait: bool = True,
+) -> RunResult:
+    """Override the stance of a source or of an edge, or `undo` that.
 
-        A source is named by its id, the start of its id, or its key. In a synthesis, an edge
-        joins two theses, and a `neutral` source is set aside.
-        """
-        if (source_id is None) == (edge is None):
-            raise UsageError("Name either a source or an edge to correct.")
-        given, note = _stance(stance, undo), Note(text=required("reason", reason))
+    A source is named by its id, the start of its id, or its key. In a synthesis, an edge
+    joins two theses, and a `neutral` source is set aside.
+    """
+    if (source_id is None) == (edge is None):
+        raise UsageError("Name either a source or an edge to correct.")
+    given, note = _stance(stance, undo), Note(text=required("reason", reason))
 
-        def decide(state: State) -> Sequence[Event]:
-            if state.job == "synthesize":
-                names = {"source_id": source_id, "edge_id": edge}
-                return [correction(state, **names, stance=given, reason=note.text)]
-            if state.job != "verify":
-                raise UsageError(f"Run {state.run} is a {state.job} run, and has no stances.")
-            event = (
-                _correct_source(state, source_id or "", given, note)
-                if edge is None
-                else _correct_edge(state, edge, given, note)
-            )
-            if undo and event.subject() not in _corrected(state):
-                raise UsageError(f"{event.subject()} has no correction to undo.")
-            return [event]
+    def decide(state: State) -> Sequence[Event]:
+        if state.job == "synthesize":
+            names = {"source_id": source_id, "edge_id": edge}
+            return [correction(state, **names, stance=given, reason=note.text)]
+        if state.job != "verify":
+            raise UsageError(f"Run {state.run} is a {state.job} run, and has no stances.")
+        event = (
+            _correct_source(state, source_id or "", given, note)
+            if edge is None
+            else _correct_edge(state, edge, given, note)
+        )
+        if undo and event.subject() not in _corrected(state):
+            raise UsageError(f"{event.subject()} has no correction to undo.")
+        return [event]
 
-        await self._command(run, decide)
-        return await (self.wait(run) if wait else self.show(run))
+    await self._command(run, decide)
+    return await (self.wait(run) if wait else self.show(run))
 
 
 def _stance(stance: str | None, undo: bool) -> GivenStance | None:
@@ -75,26 +75,16 @@ def _corrected(state: State) -> set[str]:
 def _correct_source(
     state: State, name: str, stance: GivenStance | None, note: Note
 ) -> StanceCorrected:
-    row = _source_named(state, name)
+    rows = library(state).rows
+    missing = f"Run {state.run} has no source {name!r}. `peirce show {state.run}` lists them."
+    found = source_named(name, [(row.id, row.key) for row in rows], missing)
+    # A source that was given twice has a row for each time.
+    row = min((row for row in rows if row.id == found), key=lambda row: row.status == "duplicate")
     if row.id not in library(state).usable:
         instead = f" Correct {row.duplicate_of} instead." if row.duplicate_of else ""
         cause = row.reason if row.status == "read" else row.status
         raise UsageError(f"Source {row.id} has no vote whatever its stance ({cause}).{instead}")
     return StanceCorrected(source_id=row.id, stance=stance, content=note)
-
-
-def _source_named(state: State, name: str) -> SourceRow:
-    rows = sorted(library(state).rows, key=lambda row: row.status != "duplicate")
-    found = {row.id: row for row in rows if row.id == name}
-    found = found or {row.id: row for row in rows if row.key == name}
-    found = found or {row.id: row for row in rows if len(name) >= 4 and row.id.startswith(name)}
-    if not found:
-        raise NotFoundError(
-            f"Run {state.run} has no source {name!r}. `peirce show {state.run}` lists them."
-        )
-    if len(found) > 1:
-        raise UsageError(f"{name!r} could be any of the sources {', '.join(sorted(found)[:5])}.")
-    return next(iter(found.values()))
 
 
 def _correct_edge(state: State, name: str, stance: GivenStance | None, note: Note) -> EdgeCorrected:

@@ -33,87 +33,89 @@ MOST_CHARACTERS = {
 MOST_OWN = 200
 
 
-class Discover(Core):
-    async def start_discover(
-        self,
-        question: str,
-        sources: Sources = (),
-        *,
-        background: str | None = None,
-        hypotheses: int | None = None,
-        refine: int | None = None,
-        own_hypotheses: OwnHypotheses | None = None,
-        requirements: str | Sequence[str] | None = None,
-        **options: Unpack[Options],
-    ) -> str:
-        """The new run's id, at once. It takes what `discover` takes."""
-        brief = Brief(question=_text("question", question), background=_background(background))
-        own = await asyncio.to_thread(_Own.read, own_hypotheses, requirements)
-        files = await asyncio.to_thread(expand, sources)
-        counts = {"hypotheses": hypotheses, "refine": refine}
-        settings = {**(options.get("settings") or {})}
-        settings |= {name: value for name, value in counts.items() if value is not None}
-        model = settings.get("model.write") or options.get("model") or settings.get("model")
-        searching = options.get("search") or settings.get("search")
-        if not (files or searching) and choose_model(str(model or "")) == "local":
-            raise UsageError(
-                "There is nothing to discover from. Give files or folders as sources, search the "
-                "literature (--search), or use a language model (set ANTHROPIC_API_KEY, or "
-                "--model openai:NAME)."
-            )
-        options["settings"] = settings
-        inputs = own.events(0, replaces=True)
-        return await self._start("discover", brief, files, inputs, **options)
-
-    async def discover(
-        self,
-        question: str,
-        sources: Sources = (),
-        *,
-        background: str | None = None,
-        hypotheses: int | None = None,
-        refine: int | None = None,
-        own_hypotheses: OwnHypotheses | None = None,
-        requirements: str | Sequence[str] | None = None,
-        **options: Unpack[Options],
-    ) -> DiscoverResult:
-        """Write `hypotheses` hypotheses (5), challenge and rank them, and integrate the best.
-
-        `background` is the text itself. `own_hypotheses` are tested with the rest, and
-        `requirements` take the place of those that would be read from the question.
-        """
-        run = await self.start_discover(
-            question,
-            sources,
-            background=background,
-            hypotheses=hypotheses,
-            refine=refine,
-            own_hypotheses=own_hypotheses,
-            requirements=requirements,
-            **options,
+async def start_discover(
+    self: Core,
+    question: str,
+    sources: Sources = (),
+    *,
+    background: str | None = None,
+    hypotheses: int | None = None,
+    refine: int | None = None,
+    own_hypotheses: OwnHypotheses | None = None,
+    requirements: str | Sequence[str] | None = None,
+    **options: Unpack[Options],
+) -> str:
+    """The new run's id, at once. It takes what `discover` takes."""
+    brief = Brief(question=_text("question", question), background=_background(background))
+    own = await asyncio.to_thread(_Own.read, own_hypotheses, requirements)
+    files = await asyncio.to_thread(expand, sources)
+    counts = {"hypotheses": hypotheses, "refine": refine}
+    settings = {**(options.get("settings") or {})}
+    settings |= {name: value for name, value in counts.items() if value is not None}
+    model = settings.get("model.write") or options.get("model") or settings.get("model")
+    searching = options.get("search") or settings.get("search")
+    if not (files or searching) and choose_model(str(model or "")) == "local":
+        raise UsageError(
+            "There is nothing to discover from. Give files or folders as sources, search the "
+            "literature (--search), or use a language model (set ANTHROPIC_API_KEY, or "
+            "--model openai:NAME)."
         )
-        return await self._finish(run, DiscoverResult)
+    options["settings"] = settings
+    inputs = own.events(0, replaces=True)
+    return await self._start("discover", brief, files, inputs, **options)
 
-    async def propose(
+
+async def discover(
+    self: Core,
+    question: str,
+    sources: Sources = (),
+    *,
+    background: str | None = None,
+    hypotheses: int | None = None,
+    refine: int | None = None,
+    own_hypotheses: OwnHypotheses | None = None,
+    requirements: str | Sequence[str] | None = None,
+    **options: Unpack[Options],
+) -> DiscoverResult:
+    """Write `hypotheses` hypotheses (5), challenge and rank them, and integrate the best.
+
+    `background` is the text itself. `own_hypotheses` are tested with the rest, and
+    `requirements` take the place of those that would be read from the question.
+    """
+    run = await start_discover(
         self,
-        run: str,
-        hypotheses: OwnHypotheses | None = None,
-        *,
-        requirements: str | Sequence[str] | None = None,
-        wait: bool = True,
-    ) -> DiscoverResult:
-        """Add your own hypotheses or requirements to a discover run. Nothing is rewritten."""
-        own = await asyncio.to_thread(_Own.read, hypotheses, requirements)
-        if not (own.drafts or own.requirements):
-            raise UsageError("There is nothing to add. Give a hypothesis or a requirement.")
+        question,
+        sources,
+        background=background,
+        hypotheses=hypotheses,
+        refine=refine,
+        own_hypotheses=own_hypotheses,
+        requirements=requirements,
+        **options,
+    )
+    return await self._finish(run, DiscoverResult)
 
-        def decide(state: State) -> Sequence[Event]:
-            if state.job != "discover":
-                raise UsageError(f"Run {state.run} is a {state.job} run, not a discover run.")
-            return own.new_to(state).events(len(state.all(HypothesisSupplied)), replaces=False)
 
-        await self._command(run, decide)
-        return cast(DiscoverResult, await (self.wait(run) if wait else self.show(run)))
+async def propose(
+    self: Core,
+    run: str,
+    hypotheses: OwnHypotheses | None = None,
+    *,
+    requirements: str | Sequence[str] | None = None,
+    wait: bool = True,
+) -> DiscoverResult:
+    """Add your own hypotheses or requirements to a discover run. Nothing is rewritten."""
+    own = await asyncio.to_thread(_Own.read, hypotheses, requirements)
+    if not (own.drafts or own.requirements):
+        raise UsageError("There is nothing to add. Give a hypothesis or a requirement.")
+
+    def decide(state: State) -> Sequence[Event]:
+        if state.job != "discover":
+            raise UsageError(f"Run {state.run} is a {state.job} run, not a discover run.")
+        return own.new_to(state).events(len(state.all(HypothesisSupplied)), replaces=False)
+
+    await self._command(run, decide)
+    return cast(DiscoverResult, await (self.wait(run) if wait else self.show(run)))
 
 
 @dataclass(frozen=True)

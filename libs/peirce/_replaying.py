@@ -31,114 +31,120 @@ from peirce_views.runs import versions
 File = str | os.PathLike[str] | BinaryIO
 
 
-class Replaying(Core):
-    async def replay(
-        self, run: str | os.PathLike[str], head: str | None = None, signer: str | None = None
-    ) -> ReplayReport:
-        """Check a run's chain and decide it again, with no call. `run` may be a bundle's path."""
-        if is_bundle(run):
-            return await replay_bundle(run, head, signer)
-        if signer:
-            raise UsageError("Only a bundle has a signer. Export the run, and replay the bundle.")
-        return await self.replay_run(str(run), head)
+async def replay(
+    self: Core, run: str | os.PathLike[str], head: str | None = None, signer: str | None = None
+) -> ReplayReport:
+    """Check a run's chain and decide it again, with no call. `run` may be a bundle's path."""
+    if is_bundle(run):
+        return await replay_bundle(run, head, signer)
+    if signer:
+        raise UsageError("Only a bundle has a signer. Export the run, and replay the bundle.")
+    return await replay_run(self, str(run), head)
 
-    async def replay_run(self, run: str, head: str | None = None) -> ReplayReport:
-        """As `replay`, but `run` is never taken for a path."""
-        store = self._system.store
-        if not await store.read(run, 0, 1):
-            similar = [name for name in await store.heads() if name.startswith(run)]
-            if len(run) < 4 or len(similar) != 1:
-                raise NotFoundError(f"There is no run or bundle {run!r}.")
-            run = similar[0]
-        return await _replay(store, run, _head(head))
 
-    async def export(self, run: str, to: File) -> BundleInfo:
-        """Write the run as one signed bundle, with its sources' text and recorded replies."""
-        run, store = (await self._state(run)).run, self._system.store
-        key = signing_key(self._system.home)
-        if not isinstance(to, str | os.PathLike):
-            return await write_bundle(store, run, to, key)
-        with _written_whole(Path(to)) as file:
-            info = await write_bundle(store, run, file, key)
-        return info.model_copy(update={"path": os.fspath(to)})
+async def replay_run(self: Core, run: str, head: str | None = None) -> ReplayReport:
+    """As `replay`, but `run` is never taken for a path."""
+    store = self._system.store
+    if not await store.read(run, 0, 1):
+        similar = [name for name in await store.heads() if name.startswith(run)]
+        if len(run) < 4 or len(similar) != 1:
+            raise NotFoundError(f"There is no run or bundle {run!r}.")
+        run = similar[0]
+    return await _replay(store, run, _head(head))
 
-    async def import_bundle(self, bundle: File, signer: str | None = None) -> BundleInfo:
-        """Check a bundle and add its run to this log, or the part of it that the log lacks.
 
-        Its recordings serve that run and its forks alone: no other run trusts them.
-        """
-        with _opened(bundle) as file:
-            found = Bundle(file, parse_signer(signer) if signer else None)
-            await check_chain(found, found.run)
-            found.require_signature()
-            if found.run in ("", SOURCE_STREAM) or not found.info.events:
-                raise IntegrityError("The bundle holds no run.")
-            texts = await found.read(found.run, 0, found.info.events)
-            known = await self._shared_start(found.run, texts)
-            whole = [Envelope.model_validate_json(text) for text in texts]
-            envelopes, erased = whole[known:], await self._erased()
-            lost = [e.subject for e in whole if e.type == SourceRead.type and e.subject in erased]
-            refused = await self._take_contents(found, envelopes, lost)
-        if envelopes:
-            commit = Commit(found.run, f"import@{known}", texts[known:], envelopes)
-            try:
-                await self._system.store.append(commit)
-            except ConflictError:
-                raise UsageError(f"Run {found.run} changed during the import.") from None
-            await self._apply_notices(found.run, refused)
-        return found.info
+async def export(self: Core, run: str, to: File) -> BundleInfo:
+    """Write the run as one signed bundle, with its sources' text and recorded replies."""
+    run, store = (await self._state(run)).run, self._system.store
+    key = signing_key(self._system.home)
+    if not isinstance(to, str | os.PathLike):
+        return await write_bundle(store, run, to, key)
+    with _written_whole(Path(to)) as file:
+        info = await write_bundle(store, run, file, key)
+    return info.model_copy(update={"path": os.fspath(to)})
 
-    async def _shared_start(self, run: str, texts: Sequence[str]) -> int:
-        seq = 0
-        while seq < len(texts) and (page := await self._system.store.read(run, seq, PAGE)):
-            for ours, theirs in zip(page, texts[seq:], strict=False):
-                seq += 1
-                if ours != theirs:
-                    raise IntegrityError(f"This log's run {run} differs from event {seq} on.")
-        return seq
 
-    async def _take_contents(
-        self, bundle: Bundle, envelopes: Sequence[Envelope], lost: Sequence[str]
-    ) -> list[Content]:
-        """Returns what was refused, being from one of the run's `lost`, or erased, sources."""
-        keys = {e.contentdigest: e.taskkey for e in envelopes if e.contentdigest}
-        digests, refused, by_guests = list(keys), [], guests_content(envelopes)
+async def import_bundle(self: Core, bundle: File, signer: str | None = None) -> BundleInfo:
+    """Check a bundle and add its run to this log, or the part of it that the log lacks.
 
-        def tags(content: Content) -> Sequence[str]:
-            from_any = content.id in by_guests and names_no_source(content.tags)
-            return [*content.tags, *lost] if from_any else content.tags
+    Its recordings serve that run and its forks alone: no other run trusts them.
+    """
+    with _opened(bundle) as file:
+        found = Bundle(file, parse_signer(signer) if signer else None)
+        await check_chain(found, found.run)
+        found.require_signature()
+        if found.run in ("", SOURCE_STREAM) or not found.info.events:
+            raise IntegrityError("The bundle holds no run.")
+        texts = await found.read(found.run, 0, found.info.events)
+        known = await _shared_start(self, found.run, texts)
+        whole = [Envelope.model_validate_json(text) for text in texts]
+        envelopes, erased = whole[known:], await _erased(self)
+        lost = [e.subject for e in whole if e.type == SourceRead.type and e.subject in erased]
+        refused = await _take_contents(self, found, envelopes, lost)
+    if envelopes:
+        commit = Commit(found.run, f"import@{known}", texts[known:], envelopes)
+        try:
+            await self._system.store.append(commit)
+        except ConflictError:
+            raise UsageError(f"Run {found.run} changed during the import.") from None
+        await _apply_notices(self, found.run, refused)
+    return found.info
 
-        for start in range(0, len(digests), PAGE):
-            contents = [
-                Content(c.id, c.body, c.salt, tags(c), c.run, keys[c.id])
-                for c in (await bundle.get(digests[start : start + PAGE])).values()
-            ]
-            ids = await self._system.store.put(contents)
-            refused += [content for content in contents if content.id in ids]
-        return refused
 
-    async def _erased(self) -> dict[str, str | None]:
-        """Who erased each source that this log has erased."""
-        notices = (await self._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
-        erasures = (fact for fact in notices if fact.event.kind == "erasure")
-        return {one: fact.envelope.actor for fact in erasures for one in fact.event.source_ids}
+async def _shared_start(client: Core, run: str, texts: Sequence[str]) -> int:
+    seq = 0
+    while seq < len(texts) and (page := await client._system.store.read(run, seq, PAGE)):
+        for ours, theirs in zip(page, texts[seq:], strict=False):
+            seq += 1
+            if ours != theirs:
+                raise IntegrityError(f"This log's run {run} differs from event {seq} on.")
+    return seq
 
-    async def _apply_notices(self, run: str, refused: Sequence[Content]) -> None:
-        notices = (await self._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
-        erased = await self._erased()
-        gone = {
-            source_id: tuple(c.id[:DIGEST_PREFIX] for c in refused if source_id in c.tags)
-            for source_id in erased
-        }
 
-        def decide(state: State) -> Sequence[Event]:
-            return [
-                *(SourceErased(source_id=s, by=erased[s], digests=d) for s, d in gone.items() if d),
-                *(one.event() for one in retractions(notices, standing_papers(state))),
-            ]
+async def _take_contents(
+    client: Core, bundle: Bundle, envelopes: Sequence[Envelope], lost: Sequence[str]
+) -> list[Content]:
+    """Returns what was refused, being from one of the run's `lost`, or erased, sources."""
+    keys = {e.contentdigest: e.taskkey for e in envelopes if e.contentdigest}
+    digests, refused, by_guests = list(keys), [], guests_content(envelopes)
 
-        if await self._command(run, decide):
-            await self.wait(run)
+    def tags(content: Content) -> Sequence[str]:
+        from_any = content.id in by_guests and names_no_source(content.tags)
+        return [*content.tags, *lost] if from_any else content.tags
+
+    for start in range(0, len(digests), PAGE):
+        contents = [
+            Content(c.id, c.body, c.salt, tags(c), c.run, keys[c.id])
+            for c in (await bundle.get(digests[start : start + PAGE])).values()
+        ]
+        ids = await client._system.store.put(contents)
+        refused += [content for content in contents if content.id in ids]
+    return refused
+
+
+async def _erased(client: Core) -> dict[str, str | None]:
+    """Who erased each source that this log has erased."""
+    notices = (await client._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
+    erasures = (fact for fact in notices if fact.event.kind == "erasure")
+    return {one: fact.envelope.actor for fact in erasures for one in fact.event.source_ids}
+
+
+async def _apply_notices(client: Core, run: str, refused: Sequence[Content]) -> None:
+    notices = (await client._system.journal.state(SOURCE_STREAM)).all(NoticePosted)
+    erased = await _erased(client)
+    gone = {
+        source_id: tuple(c.id[:DIGEST_PREFIX] for c in refused if source_id in c.tags)
+        for source_id in erased
+    }
+
+    def decide(state: State) -> Sequence[Event]:
+        return [
+            *(SourceErased(source_id=s, by=erased[s], digests=d) for s, d in gone.items() if d),
+            *(one.event() for one in retractions(notices, standing_papers(state))),
+        ]
+
+    if await client._command(run, decide):
+        await client.wait(run)
 
 
 def is_bundle(name: str | os.PathLike[str]) -> bool:

@@ -24,46 +24,44 @@ _STARTED = 1
 """The seq of `run.started`, which is the origin of a table's sources."""
 
 
-class Synthesize(Core):
-    async def synthesize(
-        self,
-        topic: str,
-        sources: Sources = (),
-        *,
-        theses: Table | None = None,
-        manifest: Table | None = None,
-        **options: Unpack[Options],
-    ) -> SynthesizeResult:
-        """The principles that the sources support, with every disagreement settled or shown.
+async def synthesize(
+    self: Core,
+    topic: str,
+    sources: Sources = (),
+    *,
+    theses: Table | None = None,
+    manifest: Table | None = None,
+    **options: Unpack[Options],
+) -> SynthesizeResult:
+    """The principles that the sources support, with every disagreement settled or shown.
 
-        `theses` are ones that you already have. `manifest` overrides sources' types and years.
-        Each is a file (CSV, TSV, XLSX, JSON or JSON Lines) or a list of rows.
-        """
-        run = await self.start_synthesize(
-            topic, sources, theses=theses, manifest=manifest, **options
-        )
-        return await self._finish(run, SynthesizeResult)
+    `theses` are ones that you already have. `manifest` overrides sources' types and years.
+    Each is a file (CSV, TSV, XLSX, JSON or JSON Lines) or a list of rows.
+    """
+    run = await start_synthesize(self, topic, sources, theses=theses, manifest=manifest, **options)
+    return await self._finish(run, SynthesizeResult)
 
-    async def start_synthesize(
-        self,
-        topic: str,
-        sources: Sources = (),
-        *,
-        theses: Table | None = None,
-        manifest: Table | None = None,
-        **options: Unpack[Options],
-    ) -> str:
-        """Like `synthesize`, but gives the run's id at once."""
-        brief = Brief(topic=required("topic", topic))
-        files = await asyncio.to_thread(expand, sources)
-        searches = options.get("search") or (options.get("settings") or {}).get("search")
-        if not (files or searches or theses is not None):
-            raise UsageError("There is nothing to synthesize. Give sources, --theses or --search.")
-        # A manifest or a table may well lie in the folder of sources, and is not one of them.
-        tables = {_located(one) for one in (theses, manifest) if isinstance(one, str | os.PathLike)}
-        files = [f for f in files if not (tables and isinstance(f, Path) and _located(f) in tables)]
-        inputs = await asyncio.to_thread(_inputs, theses, manifest)
-        return await self._start("synthesize", brief, files, inputs, **options)
+
+async def start_synthesize(
+    self: Core,
+    topic: str,
+    sources: Sources = (),
+    *,
+    theses: Table | None = None,
+    manifest: Table | None = None,
+    **options: Unpack[Options],
+) -> str:
+    """Like `synthesize`, but gives the run's id at once."""
+    brief = Brief(topic=required("topic", topic))
+    files = await asyncio.to_thread(expand, sources)
+    searches = options.get("search") or (options.get("settings") or {}).get("search")
+    if not (files or searches or theses is not None):
+        raise UsageError("There is nothing to synthesize. Give sources, --theses or --search.")
+    # A manifest or a table may well lie in the folder of sources, and is not one of them.
+    tables = {_located(one) for one in (theses, manifest) if isinstance(one, str | os.PathLike)}
+    files = [f for f in files if not (tables and isinstance(f, Path) and _located(f) in tables)]
+    inputs = await asyncio.to_thread(_inputs, theses, manifest)
+    return await self._start("synthesize", brief, files, inputs, **options)
 
 
 def _inputs(theses: Table | None, manifest: Table | None) -> list[Event]:

@@ -1,5 +1,6 @@
 """What a person's correction means in a synthesis."""
 
+from peirce._naming import source_named
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Note
@@ -28,8 +29,6 @@ def correction(
     state: State, *, source_id: str | None, edge_id: str | None, stance: str | None, reason: str
 ) -> Event:
     """An edge is named by its id, or by its two theses as `T01:T05`. No stance undoes."""
-    if stance is not None and stance not in _RELATIONS:
-        raise UsageError(f"The stance is supports, refutes or neutral, not {stance!r}.")
     if edge_id is not None:
         first, second = _edge(state, edge_id)
         relation = _RELATIONS[stance] if stance else None
@@ -44,7 +43,8 @@ def correction(
             "A synthesis has no hypothesis to refute. Give a source `neutral` to set its theses "
             "aside or `supports` to put them back, or correct an edge between two theses."
         )
-    source = _source(state, source_id or "")
+    usable = [(one.id, one.document.key) for one in library(state).usable.values()]
+    source = source_named(source_id or "", usable, f"Run {state.run} uses no source {source_id!r}.")
     if stance is None and not is_set_aside(state, source):
         raise UsageError(f"{source_id} has no correction to undo.")
     return SourceSetAside(source_id=source, aside=stance == "neutral", content=Note(text=reason))
@@ -65,15 +65,3 @@ def _edge(state: State, name: str) -> KeyPair:
     raise NotFoundError(
         f"Run {state.run} has no edge {name!r}. Give an id from `edges`, or two theses as T01:T05."
     )
-
-
-def _source(state: State, name: str) -> str:
-    usable = library(state).usable
-    found = [
-        source.id
-        for source in usable.values()
-        if name == source.document.key or (len(name) >= 4 and source.id.startswith(name))
-    ]
-    if len(found) != 1:
-        raise NotFoundError(f"Run {state.run} uses no single source {name!r}.")
-    return found[0]

@@ -17,27 +17,27 @@ _QUESTION = re.compile(
 )
 
 
-class Verify(Core):
-    async def start_verify(
-        self, hypothesis: str, sources: Sources = (), **options: Unpack[Options]
-    ) -> str:
-        """The new run's id, at once. Without sources it is `insufficient` until given some."""
-        brief = Brief(hypothesis=statement(hypothesis))
-        return await self._start("verify", brief, sources, **options)
+async def start_verify(
+    self: Core, hypothesis: str, sources: Sources = (), **options: Unpack[Options]
+) -> str:
+    """The new run's id, at once. Without sources it is `insufficient` until given some."""
+    brief = Brief(hypothesis=statement(hypothesis))
+    return await self._start("verify", brief, sources, **options)
 
-    async def verify(
-        self, hypothesis: str, sources: Sources = (), **options: Unpack[Options]
-    ) -> VerifyResult:
-        """Judge each relevant source against the hypothesis, and count one vote for each study."""
-        statement(hypothesis)
-        files = await asyncio.to_thread(expand, sources)
-        if not (files or options.get("search") or (options.get("settings") or {}).get("search")):
-            raise UsageError(
-                "There is nothing to verify the hypothesis against. Give files or folders as "
-                "sources, or literature engines to search (--search)."
-            )
-        run = await self.start_verify(hypothesis, files, **options)
-        return await self._finish(run, VerifyResult)
+
+async def verify(
+    self: Core, hypothesis: str, sources: Sources = (), **options: Unpack[Options]
+) -> VerifyResult:
+    """Judge each relevant source against the hypothesis, and count one vote for each study."""
+    statement(hypothesis)
+    files = await asyncio.to_thread(expand, sources)
+    if not (files or options.get("search") or (options.get("settings") or {}).get("search")):
+        raise UsageError(
+            "There is nothing to verify the hypothesis against. Give files or folders as "
+            "sources, or literature engines to search (--search)."
+        )
+    run = await start_verify(self, hypothesis, files, **options)
+    return await self._finish(run, VerifyResult)
 
 
 def statement(hypothesis: str) -> str:

@@ -37,58 +37,58 @@ class Delivery:
         return self.envelope.type
 
 
-class Subscribing(Core):
-    async def subscribe(
-        self,
-        run: str | None = None,
-        *,
-        after: Position = 0,
-        types: str | type[Event] | Iterable[str | type[Event]] = (),
-        follow: bool = True,
-        content: bool = True,
-    ) -> AsyncIterator[Delivery]:
-        """Each event once, in its run's order: of one run, or of all. It causes no work.
+async def subscribe(
+    self: Core,
+    run: str | None = None,
+    *,
+    after: Position = 0,
+    types: str | type[Event] | Iterable[str | type[Event]] = (),
+    follow: bool = True,
+    content: bool = True,
+) -> AsyncIterator[Delivery]:
+    """Each event once, in its run's order: of one run, or of all. It causes no work.
 
-        `after` is 0, "now", a seq of `run`, or the last seq seen of each run. `types` are event
-        classes, or subjects with NATS wildcards. Without `follow`, it ends at the log's end.
-        """
-        store = self._system.store
-        run = run if run is None else (await self._state(run)).run
-        async with self._system.bus.watch(run) as watch:
-            reader = _Reader(store, await self._position(run, after), _patterns(types), content)
-            changed: set[str] = set()
-            compare_at = 0.0
-            while True:
-                try:
-                    # The bus can lose news, and embedded it has none of other processes.
-                    if (began := time.monotonic()) >= compare_at:
-                        changed |= {run} if run else await reader.behind()
-                        pause = 0.25 if self._system.embedded else 2
-                        compare_at = began + max(pause, 20 * (time.monotonic() - began))
-                    for name in sorted(changed):
-                        async for delivery in reader.unseen(name):
-                            yield delivery
-                    changed.clear()
-                except UnavailableError:
-                    if not follow:
-                        raise
+    `after` is 0, "now", a seq of `run`, or the last seq seen of each run. `types` are event
+    classes, or subjects with NATS wildcards. Without `follow`, it ends at the log's end.
+    """
+    store = self._system.store
+    run = run if run is None else (await self._state(run)).run
+    async with self._system.bus.watch(run) as watch:
+        reader = _Reader(store, await _position(self, run, after), _patterns(types), content)
+        changed: set[str] = set()
+        compare_at = 0.0
+        while True:
+            try:
+                # The bus can lose news, and embedded it has none of other processes.
+                if (began := time.monotonic()) >= compare_at:
+                    changed |= {run} if run else await reader.behind()
+                    pause = 0.25 if self._system.embedded else 2
+                    compare_at = began + max(pause, 20 * (time.monotonic() - began))
+                for name in sorted(changed):
+                    async for delivery in reader.unseen(name):
+                        yield delivery
+                changed.clear()
+            except UnavailableError:
                 if not follow:
-                    return
-                changed |= await watch.news(max(0, compare_at - time.monotonic()))
+                    raise
+            if not follow:
+                return
+            changed |= await watch.news(max(0, compare_at - time.monotonic()))
 
-    async def _position(self, run: str | None, after: Position) -> dict[str, int]:
-        if after == "now":
-            return await self._system.store.heads()
-        if isinstance(after, int) and after >= 0 and (run or not after):
-            return {run: after} if run else {}
-        if isinstance(after, Mapping) and all(
-            isinstance(seq, int) and seq >= 0 for seq in after.values()
-        ):
-            return dict(after)
-        raise UsageError(
-            f"after={after!r} is no position. Give 0, 'now', a seq together with a run, or a "
-            "mapping from runs to seqs: events are ordered within a run only."
-        )
+
+async def _position(client: Core, run: str | None, after: Position) -> dict[str, int]:
+    if after == "now":
+        return await client._system.store.heads()
+    if isinstance(after, int) and after >= 0 and (run or not after):
+        return {run: after} if run else {}
+    if isinstance(after, Mapping) and all(
+        isinstance(seq, int) and seq >= 0 for seq in after.values()
+    ):
+        return dict(after)
+    raise UsageError(
+        f"after={after!r} is no position. Give 0, 'now', a seq together with a run, or a "
+        "mapping from runs to seqs: events are ordered within a run only."
+    )
 
 
 class _Reader:
