@@ -57,7 +57,7 @@ def servers(tmp_path_factory):
     """PEIRCE_TEST_SERVERS is `local`, `docker`, or `NATS_URL MONGO_URL`."""
     chosen = os.environ.get("PEIRCE_TEST_SERVERS") or "local"
     if chosen == "docker":
-        from peirce_runtime.servers.containers import containers
+        from tests.fakes.containers import containers
 
         with containers() as urls:
             yield Urls(*urls)
