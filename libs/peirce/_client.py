@@ -27,9 +27,10 @@ from peirce_runtime.system import open_system
 
 
 class Client(Core):
-    """Made by `connect`. Embedded, its runs advance only while it is open.
+    """One connection to Peirce, with every operation as a method. `connect` makes it.
 
-    Each operation is a plain function in a module of its own, which takes the client as `self`.
+    Embedded, its runs advance only while it is open. Each method is a plain function in the
+    module named beside it, which takes the client as `self`.
     """
 
     start_verify = _verify.start_verify

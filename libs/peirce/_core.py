@@ -46,7 +46,10 @@ class Options(TypedDict, total=False):
 
 
 class Core:
-    """`actor` is named in the log beside each command. `watch` sees the state during a wait."""
+    """What the client's operations share: finding a run, starting one, commanding and waiting.
+
+    `actor` is named in the log beside each command. `watch` sees the state during a wait.
+    """
 
     def __init__(
         self,

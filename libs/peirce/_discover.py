@@ -45,7 +45,7 @@ async def start_discover(
     requirements: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> str:
-    """The new run's id, at once. It takes what `discover` takes."""
+    """Start `discover`, and return the run's id at once."""
     brief = Brief(question=_text("question", question), background=_background(background))
     own = await asyncio.to_thread(_Own.read, own_hypotheses, requirements)
     files = await asyncio.to_thread(expand, sources)

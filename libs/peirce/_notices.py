@@ -28,7 +28,10 @@ from peirce_views.runs import changes
 
 SHORTEST_ID, ID_LENGTH = 8, 20
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
-_MISSING = "The log holds no source {!r}, or it was erased. `peirce explain RUN` shows the ids."
+_MISSING = (
+    "The log holds no source with the id {!r}, or it was erased. "
+    "`peirce explain RUN` shows the ids."
+)
 OUT_OF_REACH = [
     "Backups of the log.",
     "Bundles and reports that were exported earlier.",

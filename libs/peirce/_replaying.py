@@ -154,7 +154,7 @@ def is_bundle(name: str | os.PathLike[str]) -> bool:
 async def replay_bundle(
     bundle: File, head: str | None = None, signer: str | None = None
 ) -> ReplayReport:
-    """It opens no database, and needs no model and no network."""
+    """Replay a bundle's run. This opens no database, and needs no model and no network."""
     head, signer = _head(head), parse_signer(signer) if signer else None
     with _opened(bundle) as file:
         try:

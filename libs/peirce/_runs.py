@@ -19,7 +19,7 @@ from peirce_views.summaries import summaries
 
 
 async def runs(self: Core, limit: int | None = None) -> list[RunSummary]:
-    """The newest first."""
+    """List the runs in the log, the newest first."""
     return await summaries(self._system.store, limit)
 
 

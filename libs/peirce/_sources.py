@@ -110,7 +110,7 @@ async def _contents(client: Core, data: bytes, name: str) -> FileContents:
 async def _with_notices(
     client: Core, entries: list[Entry]
 ) -> tuple[list[Entry], dict[str, StandingReport]]:
-    """What people have retracted or erased is so here too."""
+    """The entries less the text of erased sources, and the standing of retracted ones."""
     stream = await client._system.journal.state(SOURCE_STREAM)
     erased: set[str] = set()
     reasons: dict[str | None, str] = {}

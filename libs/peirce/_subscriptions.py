@@ -127,7 +127,7 @@ class _Reader:
 
 
 def _typed(envelope: Envelope, content: Content | None) -> Event:
-    """A consumer may be older than the services, and must go on."""
+    """The typed event, or an unknown one if a newer service wrote it: a consumer must go on."""
     try:
         return opened(envelope, content)
     except NewerFormatError:

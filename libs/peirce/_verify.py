@@ -20,7 +20,7 @@ _QUESTION = re.compile(
 async def start_verify(
     self: Core, hypothesis: str, sources: Sources = (), **options: Unpack[Options]
 ) -> str:
-    """The new run's id, at once. Without sources it is `insufficient` until given some."""
+    """Start `verify`, and return the run's id at once. Sources may be added later."""
     brief = Brief(hypothesis=statement(hypothesis))
     return await self._start("verify", brief, sources, **options)
 
@@ -41,7 +41,7 @@ async def verify(
 
 
 def statement(hypothesis: str) -> str:
-    """A question has no direction, so no source could support or refute it."""
+    """The hypothesis as given. A question is refused: no source could support or refute it."""
     hypothesis = required("hypothesis", hypothesis)
     if not any(character.isalpha() for character in hypothesis):
         raise UsageError("The hypothesis has no words.")

@@ -17,7 +17,9 @@ _UNSET = SecretStr("")
 
 
 class Config(BaseSettings):
-    """A field is named as its variable. An empty variable counts as unset.
+    """Every variable that Peirce reads.
+
+    A field is named as its variable. An empty variable counts as unset.
 
     One that can't be used raises UsageError only when it is read, so it stops only what needs it.
     """

@@ -54,7 +54,7 @@ def embedded_services() -> list[Service]:
 
 
 def _stand_in(name: str, reason: str) -> Service:
-    """It fails at once, so that each result says what it was made without."""
+    """A service in a refused guest's place, which puts the reason in each run's warnings."""
 
     def fail(*_: object) -> NoReturn:
         raise ServiceFaultError(reason)
@@ -79,7 +79,7 @@ def own_service(name: str) -> Service:
 
 
 def guests() -> Guests:
-    """It imports none of Peirce's own services."""
+    """Load and check the outside services, without importing Peirce's own."""
     return _admit(tuple(point for point in _entry_points(*sys.path) if not _is_own(point)))
 
 

@@ -31,7 +31,9 @@ class Context(Protocol):
 
 
 class Request(Model):
-    """Subclass it beside the code that performs it, and import heavy libraries inside `perform`.
+    """A call that a task needs, as data. The runtime makes it, and records the reply.
+
+    Subclass it beside the code that performs it, and import heavy libraries inside `perform`.
 
     `sources` must name every source whose text the request holds or derives from: erasing any of
     them deletes the recorded reply.

@@ -33,7 +33,7 @@ class Task:
 
     @classmethod
     def from_key(cls, key: str) -> "Task | None":
-        """None for the key of a command, or of a record that the runtime made."""
+        """The task with this key, or None if a command or the runtime made the commit."""
         found = _KEY.fullmatch(key)
         return cls(found[1], found[2], int(found[3])) if found else None
 
@@ -80,7 +80,9 @@ class _Agenda:
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
-    """None of its functions may use I/O, a clock, randomness or the order of a set.
+    """One step of a job, as pure functions of the run's state.
+
+    None of its functions may use I/O, a clock, randomness or the order of a set.
 
     `due` lists the (subject, since) of every task, settled or not. `request` is apart from it so
     that prompts are built only for tasks about to run. `decide` sees the state as it is at the
@@ -138,7 +140,9 @@ class Stage:
 
 @dataclass(frozen=True)
 class Service:
-    """`wakes_on` lists the subjects that can make one of its tasks due.
+    """A named list of stages, which can run as a process of its own.
+
+    `wakes_on` lists the subjects that can make one of its tasks due.
 
     `observe` is shown each task's events once they are committed, for metrics and logs.
     `project` gives fields for the run's row in MongoDB: ids, labels and numbers, with `seq`.

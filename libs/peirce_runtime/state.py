@@ -61,7 +61,10 @@ class _ChangesWithAnyEvent(Generic[T]):
 
 
 class State:
-    """Only the runtime calls `apply`. Treat everything that the other methods return as frozen."""
+    """A run's events so far, indexed by type and subject.
+
+    Only the runtime calls `apply`. Treat everything that the other methods return as frozen.
+    """
 
     seq = _ChangesWithAnyEvent[int]()
     head = _ChangesWithAnyEvent[str]()
@@ -167,7 +170,7 @@ class State:
 
     @property
     def job(self) -> str:
-        """Empty for a stream that is not a run."""
+        """The name of the run's job, or empty for a stream that is not a run."""
         return self.started.job if self.all(RunStarted) else ""
 
     @property

@@ -11,7 +11,7 @@ from peirce_runtime.state import Fact, State
 LOOK_UP = "notices"
 """The kind of the request that reads the notices. It calls nothing outside the log."""
 
-Paper = tuple[str, str | None]
+PaperTags = tuple[str, str | None]
 """A source's id, and the tag of its DOI if it has one."""
 
 
@@ -24,7 +24,7 @@ class Retraction(Model):
         return SourceRetracted(source_id=self.source_id, by=self.by, content=Note(text=self.reason))
 
 
-def standing_papers(state: State) -> tuple[Paper, ...]:
+def standing_papers(state: State) -> tuple[PaperTags, ...]:
     """The run's sources that are neither retracted nor erased."""
     gone = state.latest(SourceRetracted).keys() | state.latest(SourceErased).keys()
     return tuple(
@@ -35,7 +35,7 @@ def standing_papers(state: State) -> tuple[Paper, ...]:
 
 
 def retractions(
-    notices: Sequence[Fact[NoticePosted]], papers: Sequence[Paper]
+    notices: Sequence[Fact[NoticePosted]], papers: Sequence[PaperTags]
 ) -> tuple[Retraction, ...]:
     named = {
         name: fact

@@ -18,7 +18,7 @@ from peirce_runtime.requests import Context, Request
 from peirce_runtime.state import Fact, State
 from peirce_views.notices import (
     LOOK_UP,
-    Paper,
+    PaperTags,
     Retraction,
     notice_key,
     retractions,
@@ -41,7 +41,7 @@ class LookUpNotices(Request):
     reusable = False
     lane = "reader"
 
-    papers: tuple[Paper, ...]
+    papers: tuple[PaperTags, ...]
 
     async def perform(self, context: Context) -> Reply:
         notices = (await context.journal.state(SOURCE_STREAM)).all(NoticePosted)

@@ -21,7 +21,7 @@ DEADLINE = 1800.0
 
 @cache
 def breaker_for(url: str, model: str) -> Breaker:
-    """By model too: one can be overloaded while another on the same server is well."""
+    """The circuit of one model on one server. One model can be overloaded while another is well."""
     return Breaker(
         retries=3, longest_wait=60, threshold=5, first_pause=1, longest_pause=60, patience=3
     )
@@ -155,7 +155,7 @@ def _usage(ask: Ask, outcomes: list[Outcome]) -> Usage:
 
 
 def _failed(fault: Fault, server: Server, usage: Usage) -> Reply:
-    """A server's words may echo the key, or hold anything at all."""
+    """A failed reply, cleaned: a server's words may echo the key, or hold anything at all."""
     message = fault.message.replace(server.key, "[key]") if len(server.key) > 5 else fault.message
     printable = "".join(c if c.isprintable() else " " for c in message[:600])
     return Reply.failed(fault.code, printable, fatal=fault.fatal, usage=usage)

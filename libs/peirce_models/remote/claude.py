@@ -9,7 +9,7 @@ import httpx2
 from peirce_models.ask import Ask
 from peirce_models.choice import claude_key
 from peirce_models.remote import exchange
-from peirce_models.remote.exchange import Attempt, Fault, Outcome, Refusal
+from peirce_models.remote.exchange import Attempt, ErrorReply, Fault, Outcome
 from peirce_runtime.config import config
 
 _WITHOUT_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5")
@@ -93,7 +93,7 @@ class Claude:
 
     def _fault(self, error: anthropic.APIStatusError, ask: Ask) -> Fault:
         status = error.status_code
-        refusal = Refusal(
+        refusal = ErrorReply(
             status=_STATUS_OF.get(str(error.type), 500) if status == 200 else status,
             message=str(error.api_message or ""),
             code=error.error_code or "",

@@ -16,7 +16,7 @@ from peirce_runtime.retry import retry_after
 
 @dataclass(frozen=True)
 class Fault:
-    """`transient` faults are the server's or the network's; `again` marks the model's own."""
+    """Why an attempt gave no reply: `transient` for the server's doing, `again` for the model's."""
 
     code: str
     message: str
@@ -41,7 +41,7 @@ class Attempt:
 
 @dataclass
 class Outcome:
-    """`started` is true once the model has begun, and so once the attempt is paid for."""
+    """What one attempt gave and used. `started` means that the model began, so it is paid for."""
 
     text: str = ""
     fault: Fault | None = None
@@ -60,7 +60,7 @@ class Server(Protocol):
 
 
 @dataclass(frozen=True)
-class Refusal:
+class ErrorReply:
     """An HTTP error, or one that arrived inside a stream."""
 
     status: int
@@ -73,7 +73,7 @@ _NO_FUNDS = re.compile(r"spend.limit|credit.balance|insufficient.quota|usage.lim
 _OVERFLOW = re.compile(r"too long|too large|context.(?:length|size|window)", re.IGNORECASE)
 
 
-def fault_of(refusal: Refusal, *, model: str, url: str, key_name: str) -> Fault:
+def fault_of(refusal: ErrorReply, *, model: str, url: str, key_name: str) -> Fault:
     status, said = refusal.status, f"{refusal.code} {refusal.message}"
     detail = f"HTTP {status}: {refusal.message}" if refusal.message else f"HTTP {status}"
     if status == 401:
@@ -117,16 +117,16 @@ def wrong_server(url: str) -> Fault:
 
 
 def shown(url: str) -> str:
-    """Without a password or a query, either of which may be a secret."""
+    """The URL without its password or query, either of which may be a secret."""
     return re.sub(r"(?<=//)[^/]*@|[?#].*", "", url)
 
 
 def tokens_in(text: str) -> int:
-    """An estimate, for an attempt that the server never accounted for."""
+    """Estimate a text's tokens, for an attempt that the server never accounted for."""
     return math.ceil(len(text.encode()) / 3)
 
 
 @cache
 def trust() -> ssl.SSLContext:
-    """Shared, because loading certificates is the slow part of making a client."""
+    """The one TLS context: loading certificates is the slow part of making a client."""
     return httpx2.create_ssl_context()

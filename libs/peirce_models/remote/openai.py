@@ -10,7 +10,7 @@ import httpx2
 from peirce_models.ask import Ask
 from peirce_models.choice import openai_server
 from peirce_models.remote import exchange
-from peirce_models.remote.exchange import Attempt, Fault, Outcome, Refusal
+from peirce_models.remote.exchange import Attempt, ErrorReply, Fault, Outcome
 
 # A model on a CPU can take minutes to load and to read a long prompt.
 _TIMEOUT = httpx2.Timeout(600, connect=5)
@@ -113,7 +113,7 @@ class OpenAICompatible:
             error = {"message": error}
         message, code = (str(error.get(name) or "") for name in ("message", "code"))
         return exchange.fault_of(
-            Refusal(status, message, code, response.headers),
+            ErrorReply(status, message, code, response.headers),
             model=ask.model.removeprefix("openai:"),
             url=self.url,
             key_name="PEIRCE_OPENAI_API_KEY or OPENAI_API_KEY",

@@ -13,7 +13,7 @@ from peirce_runtime.hosting.host import Host
 
 
 class Probes:
-    """`host` is None while the service waits for its servers."""
+    """Answers the probes over HTTP. `host` is None while the service waits for its servers."""
 
     host: Host | None = None
 

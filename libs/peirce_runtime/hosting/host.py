@@ -194,7 +194,7 @@ class Host:
 async def hosted(
     service: Service, nats_url: str, mongo_url: str, perform: Perform = perform_for_real
 ) -> AsyncIterator[Host]:
-    """It waits for servers that are not up yet. Leaving abandons work, unless drained first."""
+    """Run a replica, once its servers are up. Leaving abandons work, unless it was drained."""
     address = Address.parse(nats_url)
     dialler = Dialler(address)
     broker = _Broker(

@@ -13,7 +13,7 @@ from peirce_contracts.errors import PeirceError
 from peirce_runtime.config import config
 from peirce_runtime.hosting.deployed import Deployment
 from peirce_runtime.state import State
-from peirce_runtime.stores.mongo.outbox import PAGE, Row
+from peirce_runtime.stores.mongo.outbox import PAGE, RunRow
 from peirce_runtime.stores.sweeping import sweep_content
 
 LONGEST_WAIT = 300.0
@@ -22,7 +22,7 @@ Projection = Callable[[State], Mapping[str, object]]
 
 
 class Housekeeping:
-    """Every service offers to do it, and a lease picks one. Doing it twice is harmless."""
+    """A deployment's chores. A lease picks one service to do each, and a repeat is harmless."""
 
     def __init__(self, system: Deployment) -> None:
         self._system = system
@@ -81,7 +81,7 @@ class Housekeeping:
         That once is for stages that work after the run has completed.
         """
         now = time.time()
-        checked: list[tuple[Row, float | None]] = []
+        checked: list[tuple[RunRow, float | None]] = []
         for row in await self._outbox.quiet(now - self._stall):
             await self._system.bus.wake(row.run)
             state = await self._state(row.run)
@@ -99,7 +99,7 @@ class Housekeeping:
             if len(rows) < PAGE:
                 return
 
-    async def _project(self, row: Row, project: Projection) -> Mapping[str, object]:
+    async def _project(self, row: RunRow, project: Projection) -> Mapping[str, object]:
         state = await self._state(row.run)
         try:
             return project(state) if state and state.job else {}

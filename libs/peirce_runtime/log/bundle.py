@@ -27,7 +27,7 @@ class Header(Model):
 
 
 class ContentLine(Model):
-    """`body` is JSON text, kept as a string because the digest covers its exact bytes."""
+    """An event's content. `body` is JSON kept as text, because the digest covers its bytes."""
 
     content: str
     salt: str
@@ -36,7 +36,7 @@ class ContentLine(Model):
 
 
 class Seal(Model):
-    """`signature` covers the SHA-256 of every byte before this line."""
+    """A bundle's last line. `signature` covers the SHA-256 of every byte before it."""
 
     events: int
     head: str

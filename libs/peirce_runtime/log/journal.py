@@ -36,7 +36,7 @@ class Stored:
 
 @dataclass(frozen=True, slots=True)
 class Author:
-    """`actor` is set for a person's command; `since` and `rule` for a service's task."""
+    """Who commits: with `actor` for a person's command, or `since` and `rule` for a task."""
 
     service: str
     actor: str | None = None

@@ -24,7 +24,7 @@ Opened = tuple[Envelope, Event, bool]
 
 @dataclass
 class Chain:
-    """`erasures` gives, for the start of each erased digest, the seq of the event that says so."""
+    """A checked log. `erasures` maps the start of each erased digest to its erasure's seq."""
 
     events: int = 0
     head: str | None = None

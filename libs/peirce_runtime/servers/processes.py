@@ -23,7 +23,7 @@ _given_ports: set[int] = set()
 
 
 class Process:
-    """Its output is appended to `log`. `env` is laid over this process's environment."""
+    """A child process that writes to `log`, with `env` laid over this one's environment."""
 
     def __init__(
         self, name: str, command: Sequence[str], log: Path, env: Mapping[str, str] | None = None

@@ -12,7 +12,7 @@ SERVICE_COMMAND = (sys.executable, "-P", "-c", "from peirce_gateway.cli import m
 
 
 class ServiceProcess(Process):
-    """`env` names the servers. `command` is given the service's name and `--port`."""
+    """A service as a child process. `command` is given the service's name and `--port`."""
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class ServiceProcess(Process):
         super().__init__(name, [*command, name, "--port", str(self.port)], log, env)
 
     def get(self, path: str) -> tuple[int, str]:
-        """Status 0 if it does not answer."""
+        """The status and text of a probe, with status 0 if the service does not answer."""
         try:
             with closing(http.client.HTTPConnection(LOOPBACK, self.port, timeout=20)) as connection:
                 connection.request("GET", path)

@@ -42,7 +42,7 @@ class Supervisor:
 def supervised(
     folder: Path, names: Sequence[str], urls: tuple[str, str] | None, say: Callable[[str], None]
 ) -> Iterator[Supervisor]:
-    """`folder` keeps the data and the logs. With `urls`, no server is started."""
+    """Run the services, and the servers unless `urls` are given. `folder` keeps data and logs."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -11,7 +11,9 @@ LARGEST = 256
 
 
 class Batched(Generic[T, R]):
-    """`send` answers each item in order, with an exception for one that failed alone.
+    """Gathers calls into batches.
+
+    `send` answers each item in order, with an exception for one that failed alone.
 
     Nothing waits for a batch to fill, and a batch always begins after its items were submitted.
     """

@@ -49,7 +49,7 @@ class Reader(Protocol):
         """The JSON text of the events that follow seq `after`, in order: `limit` at most."""
 
     async def get(self, ids: Sequence[str]) -> dict[str, Content]:
-        """Those that exist. Their `tags` need not be loaded."""
+        """The content with these ids, where it exists. Its `tags` need not be loaded."""
 
 
 class Store(Reader, Protocol):

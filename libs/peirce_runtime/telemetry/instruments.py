@@ -70,7 +70,7 @@ def call_span(kind: str) -> AbstractContextManager[object]:
 
 
 def record_call(stage: str, kind: str, reply: Reply, began: float) -> None:
-    """Inside `call_span`."""
+    """Record a call's time, tokens and cost, on the metrics and on the current `call_span`."""
     usage, span = reply.usage, trace.get_current_span()
     _call_time.record(time.monotonic() - began, {"stage": stage, "kind": kind})
     if usage.model:

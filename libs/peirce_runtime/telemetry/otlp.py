@@ -21,7 +21,7 @@ FLUSH_MILLISECONDS = 3000
 
 @contextmanager
 def exporting(name: str, *, prometheus: bool = False) -> Iterator[None]:
-    """A provider that the host application has set is left alone."""
+    """Export traces and metrics if the environment asks, unless the host application does."""
     if config().OTEL_SDK_DISABLED.lower() != "true":
         if _wanted("TRACES") and isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
             _export_traces(name)

@@ -17,7 +17,7 @@ OVER_BUDGET = "budget_exhausted"
 async def reserve(
     journal: Journal, run: str, task: Task, ceiling: float | None, author: Author
 ) -> Reply | None:
-    """None if the call may go ahead, else the reply that stands in for it."""
+    """Set the call's ceiling aside. None if that worked, else the failure that answers it."""
     if ceiling == 0:
         return None
     state = await journal.state(run)

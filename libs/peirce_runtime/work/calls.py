@@ -40,7 +40,7 @@ def inherited_name(digest: str, run: str) -> str:
 
 
 class Calls:
-    """One for each process: its limits hold across runs and services."""
+    """Makes a process's calls, under limits that hold across its runs and services."""
 
     def __init__(self, journal: Journal, perform: Perform = perform_for_real) -> None:
         self._journal = journal

@@ -55,7 +55,7 @@ def unknown_setting(service: str, state: State, stage: str) -> str | None:
 async def record(
     journal: Journal, run: str, service: str, code: str, text: str, calls: Sequence[Stored] = ()
 ) -> None:
-    """`calls` are those that led to the fault, which may have been paid for."""
+    """Write the failure or the warning, with the `calls` that led to it and may be paid for."""
 
     def decide(state: State) -> Sequence[Event | Stored]:
         if is_guest(service, state):

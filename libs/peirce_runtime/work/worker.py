@@ -76,10 +76,11 @@ class _Drive:
 
 
 class Worker:
+    """Does one service's work. `annotate` keeps a guest's projection, where runs have rows."""
+
     def __init__(
         self, service: Service, journal: Journal, calls: Calls, annotate: Annotate | None = None
     ) -> None:
-        """`annotate` keeps a guest's projection, where runs have rows."""
         self.service = service
         self._annotate = annotate
         self._journal = journal
@@ -164,7 +165,7 @@ class Worker:
                 timer.cancel()
 
     async def _settle(self, state: State, task: Task) -> bool:
-        """False if the task has to wait for a call in flight elsewhere."""
+        """Do one task. False if it has to wait for a call that is in flight elsewhere."""
         service, run = self.service, state.run
         if not self._guarded(task.kind, service.owes, state, task):
             return True
@@ -207,7 +208,7 @@ class Worker:
     def _decide(
         self, state: State, task: Task, request: Request | None, reply: Reply, record: list[Stored]
     ) -> Sequence[Event | Stored]:
-        """Nothing if an input that came during the call has overtaken the task."""
+        """The task's events, or none if an input that came during the call has overtaken it."""
         if not self.service.owes(state, task) or self.service.request(state, task) != request:
             return []
         events = list(self.service.decide(state, task, reply))
@@ -223,7 +224,7 @@ class Worker:
     async def _account_for(
         self, run: str, task: Task, record: list[Stored], author: Author
     ) -> None:
-        """A call that was overtaken has still been paid for."""
+        """Record a call whose task was overtaken, since it has still been paid for."""
         for stored in record:
             call = stored.event
             if isinstance(call, CallRecorded) and call.usage != Usage(model=call.usage.model):

@@ -6,14 +6,14 @@ from functools import partial
 from peirce_contracts.documents import Document
 from peirce_sources.building import build_document
 from peirce_sources.safe_xml import Element, parse_xml, text_of
-from peirce_sources.search.engine import Page, Wanted
+from peirce_sources.search.engine import Page, Query
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, Session
 
 ENDPOINT = Endpoint("arxiv", "arXiv", (3, 3))
 
 
-async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
+async def pages(session: Session, wanted: Query) -> AsyncGenerator[Page, None]:
     start = 0
     while True:
         params: dict[str, str | int] = {

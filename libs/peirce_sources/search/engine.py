@@ -14,7 +14,7 @@ from peirce_sources.search.session import Endpoint, SearchError, Session, open_s
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Query:
     groups: Groups
     results: int
     full_texts: int
@@ -30,7 +30,7 @@ class Engine(Protocol):
     """A module of this package. `pages` goes on until it is closed or the results end."""
 
     ENDPOINT: Endpoint
-    pages: Callable[[Session, Wanted], AsyncGenerator[Page, None]]
+    pages: Callable[[Session, Query], AsyncGenerator[Page, None]]
 
 
 async def search(
@@ -46,7 +46,7 @@ async def search(
     try:
         async with (
             open_session(engine.ENDPOINT) as session,
-            aclosing(engine.pages(session, Wanted(parse(query), results, full_texts))) as pages,
+            aclosing(engine.pages(session, Query(parse(query), results, full_texts))) as pages,
         ):
             async for page in pages:
                 before, total = len(found), page.total

@@ -10,7 +10,7 @@ from peirce_sources.building import build_document
 from peirce_sources.identifiers import find_pmid
 from peirce_sources.readers.jats import article_document
 from peirce_sources.safe_xml import parse_xml
-from peirce_sources.search.engine import Page, Wanted
+from peirce_sources.search.engine import Page, Query
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, SearchError, Session, json_with
 
@@ -19,7 +19,7 @@ _STANDING_FROM: dict[str, Standing] = {"retraction in": "retracted", "erratum in
 _NOTICE_OF: dict[str, NoticeKind] = {"retraction of": "retraction", "erratum for": "correction"}
 
 
-async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
+async def pages(session: Session, wanted: Query) -> AsyncGenerator[Page, None]:
     cursor: str | None = "*"
     full_texts = wanted.full_texts
     while cursor:

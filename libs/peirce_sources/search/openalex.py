@@ -6,7 +6,7 @@ from typing import Any
 from peirce_contracts.documents import Document, Standing
 from peirce_sources.building import build_document
 from peirce_sources.identifiers import find_doi
-from peirce_sources.search.engine import Page, Wanted
+from peirce_sources.search.engine import Page, Query
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, Session, json_with
 
@@ -18,7 +18,7 @@ _FIELDS = (
 )
 
 
-async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
+async def pages(session: Session, wanted: Query) -> AsyncGenerator[Page, None]:
     cursor: str | None = "*"
     while cursor:
         reply = await _works(

@@ -7,7 +7,7 @@ from typing import TypeVar
 from peirce_contracts.documents import Document
 from peirce_sources.readers import pubmed
 from peirce_sources.safe_xml import parse_xml, text_of
-from peirce_sources.search.engine import Page, Wanted
+from peirce_sources.search.engine import Page, Query
 from peirce_sources.search.queries import render
 from peirce_sources.search.session import Endpoint, Session, contact
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 ENDPOINT = Endpoint("pubmed", "PubMed", (0.35, 0.11), "NCBI_API_KEY")
 
 
-async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
+async def pages(session: Session, wanted: Query) -> AsyncGenerator[Page, None]:
     start = 0
     while True:
         ids, total = await _call(

@@ -5,14 +5,14 @@ from peirce_contracts.model import Model
 
 
 class Hits(Model):
-    """`total` is how many papers match, as far as the engine says."""
+    """The papers that a query gave. `total` is how many match, as far as the engine says."""
 
     documents: tuple[Document, ...] = ()
     total: int | None = None
 
 
 class Standings(Model):
-    """By DOI. One that no registry answered for is absent. `problems` says which failed."""
+    """Each DOI's standing, if a registry answered for it. `problems` says which failed."""
 
     standings: dict[str, Standing]
     problems: tuple[str, ...] = ()

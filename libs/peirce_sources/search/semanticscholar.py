@@ -5,7 +5,7 @@ from typing import Any
 
 from peirce_contracts.documents import Document
 from peirce_sources.building import build_document
-from peirce_sources.search.engine import Page, Wanted
+from peirce_sources.search.engine import Page, Query
 from peirce_sources.search.session import Endpoint, Session, json_with
 
 ENDPOINT = Endpoint("semanticscholar", "Semantic Scholar", (1.1, 1.1), "SEMANTIC_SCHOLAR_API_KEY")
@@ -13,7 +13,7 @@ _FIELDS = "title,abstract,year,authors,venue,externalIds,publicationTypes,url"
 _REACHABLE = 1000
 
 
-async def pages(session: Session, wanted: Wanted) -> AsyncGenerator[Page, None]:
+async def pages(session: Session, wanted: Query) -> AsyncGenerator[Page, None]:
     # It knows no operators or phrases, and matches nothing to a word with a hyphen.
     query = " ".join(group[0] for group in wanted.groups).replace("-", " ")
     headers = {"x-api-key": ENDPOINT.key} if ENDPOINT.key else {}

@@ -32,7 +32,7 @@ class SearchError(Exception):
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`interval` is the seconds between requests, without and with a key."""
+    """A literature service. `interval` is the seconds between requests, without and with a key."""
 
     name: str
     title: str
@@ -53,12 +53,12 @@ class Endpoint:
 
 
 def contact(parameter: str) -> dict[str, str]:
-    """Some services ask who is calling, and serve those who say so faster."""
+    """The user's email as this parameter: some services serve faster those who say who calls."""
     return {parameter: address} if (address := config().PEIRCE_EMAIL) else {}
 
 
 class _Pace:
-    """One for each service, shared by every run and event loop of the process."""
+    """Spaces the requests to one service, for every run and event loop of the process."""
 
     def __init__(self) -> None:
         self.connection = threading.Lock()
@@ -195,7 +195,7 @@ class Session:
         return SearchError(code, f"{self.endpoint.title} {what}", wait=wait)
 
     def _said(self, body: bytes) -> str:
-        """PubMed repeats a key that it rejects."""
+        """A reply's text for a message, without the key, which PubMed repeats if it rejects it."""
         text = body[:20_000].decode(errors="replace")
         text = text.replace(self.endpoint.key, "[key]") if self.endpoint.key else text
         text = text.rpartition("<summary>")[2]

@@ -103,7 +103,7 @@ async def test_a_fork_can_leave_a_source_out_and_keeps_corrections(client):
     await client.correct(parent.run_id, "for", stance="refutes", reason="misread")
     fork = await client.fork(parent.run_id, without=["against"])
     assert (fork.verdict.supports, fork.verdict.refutes) == (0, 1)
-    with pytest.raises(NotFoundError, match="names 0 sources"):
+    with pytest.raises(NotFoundError, match="has no source 'nobody'"):
         await client.fork(parent.run_id, without=["nobody"])
 
 

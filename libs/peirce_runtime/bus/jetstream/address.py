@@ -15,7 +15,7 @@ _FORM = "nats://USER:PASSWORD@HOST:4222, or tls://…, with the password percent
 
 @dataclass(frozen=True)
 class Names:
-    """Deployments that share a NATS account differ in `namespace`."""
+    """The names of a deployment's streams and subjects. `namespace` keeps deployments apart."""
 
     namespace: str = ""
 
@@ -49,7 +49,7 @@ class Names:
 
 @dataclass(frozen=True)
 class Address:
-    """A user with no password is a token."""
+    """What PEIRCE_NATS_URL says. A user with no password is a token."""
 
     servers: tuple[str, ...]
     names: Names

@@ -17,7 +17,7 @@ from peirce_contracts.errors import PeirceError
 from peirce_runtime.bus.jetstream.address import RUN_HEADER, SEQ_HEADER, Names
 from peirce_runtime.bus.jetstream.connection import NATS_ERRORS
 from peirce_runtime.bus.watching import Watch, Watchers
-from peirce_runtime.stores.mongo.outbox import Span
+from peirce_runtime.stores.mongo.outbox import CommitRange
 from peirce_runtime.stores.mongo.store import MongoStore
 from peirce_runtime.stores.protocol import Commit
 
@@ -28,7 +28,7 @@ logger = logging.getLogger("peirce.nats")
 
 @dataclass(slots=True)
 class _Sending:
-    span: Span
+    span: CommitRange
     unconfirmed: int
     began: float
 
@@ -41,7 +41,7 @@ class JetStreamBus:
         self._inbox = client.new_inbox()
         self._tokens = itertools.count()
         self._sending: dict[int, _Sending] = {}
-        self._confirmed: list[Span] = []
+        self._confirmed: list[CommitRange] = []
         self._watchers = Watchers()
         self._listening = False
         self._marking: asyncio.Task[None] | None = None
@@ -51,10 +51,10 @@ class JetStreamBus:
         self._marking = asyncio.create_task(self._keep_marking())
 
     async def publish(self, commit: Commit) -> None:
-        span = Span(commit.run, commit.seq, commit.envelopes[-1].seq)
+        span = CommitRange(commit.run, commit.seq, commit.envelopes[-1].seq)
         await self.send(span, zip(commit.envelopes, commit.texts, strict=True))
 
-    async def send(self, span: Span, events: Iterable[tuple[Envelope, str]]) -> None:
+    async def send(self, span: CommitRange, events: Iterable[tuple[Envelope, str]]) -> None:
         """The commit loses its `unsent` mark once the stream has confirmed every event."""
         if not self.client.is_connected:
             return
@@ -118,7 +118,7 @@ class JetStreamBus:
                 await self._mark()
 
     async def wake(self, run: str) -> None:
-        """One that is lost is made up for by the reconciler."""
+        """Ask every service to look at the run. The reconciler makes up for a wake that is lost."""
         with contextlib.suppress(*NATS_ERRORS):
             headers = {RUN_HEADER: quote(run, safe="")}
             await self.client.publish(self.names.wake_subject, headers=headers)

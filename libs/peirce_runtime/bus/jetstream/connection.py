@@ -92,7 +92,7 @@ async def connect(address: Address, patience: float) -> Client:
 
 
 async def close(client: Client) -> None:
-    """It must end even when the server is gone."""
+    """Close the connection, and return even when the server is gone."""
     # The client's own cancelling of its reconnection can be swallowed, and the process then hangs.
     client.options["allow_reconnect"] = False
     await cancel(filter(None, [getattr(client, "_reconnection_task", None)]))

@@ -42,7 +42,7 @@ def durables(names: Names, service: Service) -> list[Durable]:
 
 
 async def ensure_streams(client: Client, names: Names) -> bool:
-    """True if the stream of events had to be made."""
+    """Make the streams that are missing. True if the stream of events was one of them."""
     clustered = bool(client._server_info.get("cluster"))
     replicas = int(config().PEIRCE_STREAM_REPLICAS or (3 if clustered else 1))
     wanted = [

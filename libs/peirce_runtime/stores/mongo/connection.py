@@ -50,7 +50,7 @@ class _Interruptions(monitoring.ConnectionPoolListener):
 
 
 class Connection:
-    """`patience` is how many seconds an operation outlasts an outage. A service's has no end."""
+    """A MongoDB client that outlasts an outage of `patience` seconds. A service's has no limit."""
 
     def __init__(self, url: str, patience: float = math.inf) -> None:
         self.patience = patience

@@ -182,5 +182,5 @@ class MongoLog:
 
 
 def commit_id(run: str, seq: int) -> str:
-    """It sorts by run, then by seq."""
+    """The id of a commit's document, which sorts by run and then by seq."""
     return f"{run}:{seq:09d}"

@@ -23,7 +23,7 @@ PAGE = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class CommitRange:
     """Where a commit is in the log. Imported history wakes no service."""
 
     run: str
@@ -33,7 +33,7 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RunRow:
     run: str
     last: int
     changed: float
@@ -46,15 +46,15 @@ class Outbox:
         self._commits = connection["commits"]
         self._runs = connection["runs"]
 
-    async def unsent(self, before: float) -> list[tuple[Span, Sequence[str]]]:
-        """The oldest first."""
+    async def unsent(self, before: float) -> list[tuple[CommitRange, Sequence[str]]]:
+        """The commits from before this time that the stream has not confirmed, the oldest first."""
         query = {"unsent": {"$gt": 0, "$lt": before}}
         documents = await self._retrying(
             lambda: self._commits.find(query, sort=[("unsent", 1)], limit=PAGE).to_list(None)
         )
         return [(span(d), [] if d.get("imported") else await self._log.texts(d)) for d in documents]
 
-    async def sent(self, spans: Sequence[Span]) -> None:
+    async def sent(self, spans: Sequence[CommitRange]) -> None:
         now = time.time()
         latest = {one.run: one for one in sorted(spans, key=lambda one: one.last)}
         await self._update(
@@ -64,12 +64,12 @@ class Outbox:
         query = {"_id": {"$in": [commit_id(one.run, one.first) for one in spans]}}
         await self._retrying(lambda: self._commits.update_many(query, {"$unset": {"unsent": ""}}))
 
-    async def quiet(self, since: float) -> list[Row]:
+    async def quiet(self, since: float) -> list[RunRow]:
         """Runs that have had neither an event nor a check since then."""
         return await self._rows({"check_after": {"$gt": 0, "$lt": since}}, "check_after")
 
-    async def checked(self, rows: Iterable[tuple[Row, float | None]]) -> None:
-        """Each with when its next wait begins, or None if it needs no more checks."""
+    async def checked(self, rows: Iterable[tuple[RunRow, float | None]]) -> None:
+        """Note when each run's next wait begins, or None if it needs no more checks."""
         await self._update(
             UpdateOne(
                 {"_id": row.run, "last": row.last},
@@ -84,10 +84,10 @@ class Outbox:
         query = {"$or": [{"check_after": {"$gt": 0}}, {"changed": {"$gt": since}}]}
         await self._retrying(lambda: self._runs.update_many(query, {"$set": {"check_after": 1}}))
 
-    async def stale(self) -> list[Row]:
+    async def stale(self) -> list[RunRow]:
         return await self._rows({"stale": True}, "stale")
 
-    async def project(self, rows: Iterable[tuple[Row, Mapping[str, object]]]) -> None:
+    async def project(self, rows: Iterable[tuple[RunRow, Mapping[str, object]]]) -> None:
         """A row stays stale if an event came while it was projected, and never goes back."""
         writes = []
         for row, fields in rows:
@@ -115,11 +115,11 @@ class Outbox:
         )
         return len(heads)
 
-    async def _rows(self, query: Document, index: str) -> list[Row]:
+    async def _rows(self, query: Document, index: str) -> list[RunRow]:
         documents = await self._retrying(
             lambda: self._runs.find(query, sort=[(index, 1)], limit=PAGE).to_list(None)
         )
-        return [Row(d["_id"], d["last"], d["changed"]) for d in documents]
+        return [RunRow(d["_id"], d["last"], d["changed"]) for d in documents]
 
     async def _update(self, writes: Iterable[UpdateOne]) -> None:
         if listed := list(writes):
@@ -131,5 +131,7 @@ def _changed(run: str, last: int, now: float, check_after: float | None) -> Upda
     return UpdateOne({"_id": run}, {"$max": {"last": last}, "$set": fields}, upsert=True)
 
 
-def span(commit: Document) -> Span:
-    return Span(commit["run"], commit["first"], commit["last"], commit.get("imported", False))
+def span(commit: Document) -> CommitRange:
+    return CommitRange(
+        commit["run"], commit["first"], commit["last"], commit.get("imported", False)
+    )

@@ -63,7 +63,7 @@ class MongoStore(content.MongoContent):
         return await self.log.heads()
 
     async def acquire(self, name: str, owner: str, seconds: float) -> bool:
-        """By the server's clock, so that the holders' clocks need not agree."""
+        """Take or renew a lease, by the server's clock: the holders' clocks need not agree."""
         me, until = {"$literal": owner}, {"$add": ["$$NOW", round(seconds * 1000)]}
 
         async def take() -> Document:
