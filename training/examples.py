@@ -23,7 +23,7 @@ from peirce_sources.building import build_document
 from peirce_text import glossary
 from peirce_text.statement import parse
 from peirce_text.statistics import in_words
-from peirce_text.terms import coverage, terms
+from peirce_text.terms import coverage, keywords
 from training import templates
 
 # A premise, a hypothesis, and the findings that count as right.
@@ -84,7 +84,7 @@ def scifact_findings(pair: dict) -> list[str]:
 def scifact_example(rng: random.Random, pair: dict) -> Example:
     statement, findings, premise = parse(pair["claim"]), scifact_findings(pair), pair["premise"]
     if pair["rationales"]:
-        chosen = any(coverage(terms(r), terms(premise)) > 0.7 for r in pair["rationales"])
+        chosen = any(coverage(keywords(r), keywords(premise)) > 0.7 for r in pair["rationales"])
         if not chosen or rng.random() < 0.25:
             premise = rng.choice(pair["rationales"])
     elif rng.random() < 0.08:
@@ -106,12 +106,14 @@ def trial_example(
     )
     evidence = sorted((in_words(text) for text in prompt["evidence"]), key=len, reverse=True)
     parts = [rng.choice([text for text in evidence if len(text) >= 0.6 * len(evidence[0])])]
-    extra = [t for t in evidence if coverage(terms(t), terms(parts[0])) < 0.6]
+    extra = [t for t in evidence if coverage(keywords(t), keywords(parts[0])) < 0.6]
     if extra and (plain or rng.random() < 0.5):
         parts.append(rng.choice(extra))
     others = [in_words(text) for sibling in siblings for text in sibling["evidence"]]
-    others = [t for t in others if coverage(terms(outcome), terms(t)) < 0.5 and 40 < len(t) < 300]
-    unrelated = [text for text in others if not terms(outcome) & terms(text)]
+    others = [
+        t for t in others if coverage(keywords(outcome), keywords(t)) < 0.5 and 40 < len(t) < 300
+    ]
+    unrelated = [text for text in others if not keywords(outcome) & keywords(text)]
     if not plain and unrelated and rng.random() < 0.1:
         parts, finding = [rng.choice(unrelated)], "none"
     elif others and rng.random() < 0.45:
@@ -120,8 +122,10 @@ def trial_example(
     premise = " ".join(text.rstrip(",;. ") + "." for text in parts)
     verb = "increases"
     if not plain:
-        named = terms(premise)
-        apart = (terms(cause) - terms(control)) & named and (terms(control) - terms(cause)) & named
+        named = keywords(premise)
+        apart = (keywords(cause) - keywords(control)) & named and (
+            keywords(control) - keywords(cause)
+        ) & named
         if apart and rng.random() < 0.3:
             cause, control, finding = control, cause, MIRROR.get(finding, finding)
         elif re.search("placebo|control|usual|sham", control, re.I) and rng.random() < 0.35:
@@ -129,7 +133,7 @@ def trial_example(
         if rng.random() < 0.5:
             verb = rng.choice(("decreases", "decreases", "reduces", "lowers"))
             finding = MIRROR.get(finding, finding)
-        if coverage(terms(cause), named) < 1 and rng.random() < 0.2:
+        if coverage(keywords(cause), named) < 1 and rng.random() < 0.2:
             premise = f"Effects of {cause}: a randomised trial. {premise}"
     against = f" compared with {control}" if control else ""
     return premise, f"{cause} {verb} {outcome}{against}", [finding]
@@ -137,11 +141,15 @@ def trial_example(
 
 def another_treatment(rng: random.Random, prompt: dict, stranger: str) -> Example | None:
     """Evidence that names its treatment says nothing about one from another paper."""
-    premise, own = in_words(min(prompt["evidence"], key=len)), terms(prompt["intervention"])
+    premise, own = in_words(min(prompt["evidence"], key=len)), keywords(prompt["intervention"])
     vague = re.search(
         r"group|intervention|treat|control", f"{prompt['intervention']} {stranger}", re.I
     )
-    if vague or coverage(own, terms(premise)) < 0.6 or terms(stranger) & (terms(premise) | own):
+    if (
+        vague
+        or coverage(own, keywords(premise)) < 0.6
+        or keywords(stranger) & (keywords(premise) | own)
+    ):
         return None
     verb = rng.choice(("increases", "decreases", "reduces", "improves"))
     against = rng.choice(("", f" compared with {prompt['comparator']}"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from peirce_text.statement import third_person
+from peirce_text.direction import third_person
 
 DATA = Path(__file__).with_name("data")
 UP, DOWN, FLAT = 1, -1, 0

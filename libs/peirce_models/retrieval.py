@@ -9,7 +9,7 @@ from peirce_contracts.documents import Document
 from peirce_contracts.model import Model
 from peirce_models.local.requests import LocalRequest, embed
 from peirce_runtime.requests import Context
-from peirce_text.words import numbered, terms
+from peirce_text.terms import numbered, overlap, terms
 
 if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
@@ -64,7 +64,7 @@ class Retrieve(LocalRequest):
     """
 
     kind = "retrieve"
-    rules = "retrieve-1"
+    rules = "retrieve-2"
 
     queries: tuple[str, ...]
     entries: tuple[Entry, ...]
@@ -135,9 +135,8 @@ def bm25(texts: Sequence[str], queries: Sequence[str]) -> list[list[float]]:
 async def _similarities(
     context: Context, query: str, vector: "Floats", entries: Sequence[Entry]
 ) -> list[float]:
-    wanted = frozenset(terms(query))
     owned = await asyncio.to_thread(
-        lambda: [(n, text) for n, entry in enumerate(entries) for text in _passages(entry, wanted)]
+        lambda: [(n, text) for n, entry in enumerate(entries) for text in _passages(entry, query)]
     )
     vectors = await embed(
         context, [text for _, text in owned], [(entries[n].source,) for n, _ in owned]
@@ -148,8 +147,8 @@ async def _similarities(
     return best
 
 
-def _passages(entry: Entry, wanted: frozenset[str]) -> list[str]:
-    matches = {text: len(wanted.intersection(terms(text))) for text in entry.body}
+def _passages(entry: Entry, query: str) -> list[str]:
+    matches = {text: overlap(query, text) for text in entry.body}
     best = sorted(matches, key=lambda text: -matches[text])[:_BODY_PASSAGES]
     return [entry.lead, *(text for text in best if matches[text])]
 

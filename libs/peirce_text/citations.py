@@ -1,4 +1,7 @@
-"""Citations: a quote with its source, checked against the text of that source."""
+"""Citations: a quote with its source, checked against the text of that source.
+
+Stored runs are read with `cite` and `one_for_each_source`, so their answers must never change.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,9 +1,13 @@
-"""The conditions that a thesis states: where, when and in whom it holds."""
+"""The conditions that a thesis states: where, when and in whom it holds.
+
+Stored runs are read with this module, so its answers must never change.
+"""
 
 import re
 from itertools import dropwhile, pairwise
 
-from peirce_text.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of, stem
+from peirce_text.lexicon import AUXILIARIES, FUNCTION_WORDS, sign_of
+from peirce_text.words import stem
 
 _CLAUSES = r"when|whenever|if|unless|while|provided(?: that)?|as long as"
 _OPENER = re.compile(

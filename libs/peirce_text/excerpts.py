@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from peirce_contracts.documents import Document, Fragment
-from peirce_text.words import overlap, terms
+from peirce_text.terms import overlap
 
 GAP = "[…]"
 _FINDINGS = ("results", "conclusion", "table")
@@ -35,11 +35,10 @@ def excerpt(document: Document, focus: str, characters: int) -> Excerpt:
 def _within(document: Document, fragments: list[Fragment], focus: str, room: int) -> set[int]:
     if sum(fragment.end - fragment.start for fragment in fragments) <= room:
         return {fragment.start for fragment in fragments}
-    wanted = frozenset(terms(focus))
 
     def worth(fragment: Fragment) -> float:
         leads = fragment.role == "title" or fragment.in_abstract
-        shared = overlap(wanted, document.passage(fragment))
+        shared = overlap(focus, document.passage(fragment))
         return 2 * leads + 0.3 * (fragment.role in _FINDINGS) + shared
 
     chosen: set[int] = set()

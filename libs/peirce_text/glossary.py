@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from peirce_text.statement import parse
-from peirce_text.terms import FUNCTION_WORDS, words
+from peirce_text.words import STOP_WORDS, words
 
 Glossary = tuple[tuple[str, str], ...]
 
@@ -75,7 +75,7 @@ def abbreviations(text: str) -> Iterator[tuple[str, str]]:
         long = _spelt_out(short, " ".join(nearby))
         if not long and match.group().endswith(")") and re.search(r"[a-z].*\d", short):
             # Symbols such as HbA1c spell nothing out.
-            long = "" if FUNCTION_WORDS & set(nearby[-2:]) else " ".join(nearby[-2:])
+            long = "" if STOP_WORDS & set(nearby[-2:]) else " ".join(nearby[-2:])
         if len(long) > len(short) + 2 and short not in long:
             yield short, long
 
@@ -122,7 +122,7 @@ def _members(kind: str, text: str) -> Iterator[str]:
 
 
 def _is_a_name(member: str, text: str, *, apposed: bool) -> bool:
-    if len(member) < 5 or _NOT_A_NAME.fullmatch(member) or FUNCTION_WORDS & set(words(member)):
+    if len(member) < 5 or _NOT_A_NAME.fullmatch(member) or STOP_WORDS & set(words(member)):
         return False
     # "The X inhibitor vildagliptin" has no punctuation to go by, so the name must also stand alone.
     alone = rf"\b(?:with|of|on|to|received?|receiving|by)\s+{member}\b|\. {member}\b"

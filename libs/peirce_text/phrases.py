@@ -2,7 +2,7 @@
 
 import re
 
-from peirce_text.words import terms
+from peirce_text.terms import terms
 
 _TOKEN = re.compile(r"[^\W_](?:[^\s,;:?!()]|,(?=\S)|\(\w{1,4}\))*(?<![.\"”’'])|[^\w\s]")
 _BREAKS = re.compile(

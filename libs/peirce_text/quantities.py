@@ -1,4 +1,7 @@
-"""Numbers compared as quantities: "2,000" is "2000", and "0.5 g" is "500 mg"."""
+"""Numbers compared as quantities: "2,000" is "2000", and "0.5 g" is "500 mg".
+
+Stored runs are read with this module, so its answers must never change.
+"""
 
 import re
 import unicodedata

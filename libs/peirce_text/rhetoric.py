@@ -1,21 +1,29 @@
-"""What a sentence of a paper is doing: stating an aim, citing others, or reporting a result."""
+"""What a sentence of a paper is for: an aim, a method or a finding, and whose work it reports."""
 
 import re
+from typing import Literal
 
-from peirce_contracts.documents import Document, Fragment
-from peirce_text.statement import Statement
+from peirce_contracts.documents import Document
+
+Purpose = Literal["aim", "scope", "method", "finding"]
+"""`scope` says what was studied. `finding` is any sentence that is none of the others."""
+
+STUDY_VERBS = "investigat|examin|explor|evaluat|assess|review|discuss"
 
 _AIM = re.compile(
     r"^to (?:\w+ly )?(?:assess|determine|evaluate|examine|investigate|compare|test|study|show"
     r"|explore|establish|demonstrate|confirm|verify|estimate|describe)\b(?!.*\bwe\b)"
     r"|\b(?:aims?|objectives?|purpose|goal|hypothesis)\b[^.,;]{0,50}"
-    r"\b(?:was|is|were|are) (?:to|that)\b"
-    r"|\b(?:we|study|trial|paper|authors) (?:\w+ )?(?:aim(?:s|ed)?|sought|seeks?|set out"
-    r"|intend(?:s|ed)?|hypothesi[sz]ed?|postulated?|expect(?:ed)?|predicted|plan)\b"
+    r"\b(?:was|is|were|are) (?:to|that)\b|\b(?:aim|objective|purpose)s? of (?:this|our)\b"
+    r"|\b(?:we|study|trial|paper|review|article|authors) (?:\w+ )?(?:aim(?:s|ed)?|sought|seeks?"
+    r"|set out|intend(?:s|ed)?|hypothesi[sz]ed?|postulated?|expect(?:ed)?|predicted|plan|will)\b"
     r"|\b(?:it (?:was|is)|has been) hypothesi[sz]ed\b|\btest(?:ed|s)? the hypothesis\b"
-    r"|\bwill (?:be (?:\w+ed)|assess|test|evaluate|determine|examine|compare|receive|recruit)\b"
-    r"|\b(?:designed|powered) to (?:show|demonstrate|detect|prove)\b"
-    r"|\bwhether\b|\?$|^(?:key ?words?|trial registration|copyright|funding)\b",
+    r"|\bwill (?:be (?:\w+ly )?\w+ed|assess|test|evaluate|determine|examine|compare|receive"
+    r"|recruit)\b|\b(?:designed|powered) to (?:show|demonstrate|detect|prove)\b"
+    rf"|\bwhether\b|\b(?:{STUDY_VERBS}|test|determin|ask)\w* if\b|\?$"
+    r"|^(?:\w+ ){0,3}(?:further|future|more|larger) (?:[\w-]+,? ){0,3}(?:stud|trial|research|work)"
+    r"\w*\b.*\b(?:need|requir|warrant|necessary|should|must)"
+    r"|^(?:key ?words?|(?:clinical )?trial registration|copyright|funding)\b",
     re.I,
 )
 _OUTCOME_TOO = re.compile(
@@ -26,66 +34,91 @@ _OUTCOME_TOO = re.compile(
     r"|significant(?:ly \w+)?\)",
     re.I,
 )
-_FOUND = re.compile(
-    r"\b(?:found|show(?:ed|s)?|demonstrated?|observed|revealed?|confirm(?:ed|s)?|conclude"
-    r"|support(?:ed|s)?|suggests?|indicates?)\b|\bsignificant",
-    re.I,
-)
-_RESULT = re.compile(
+RESULT = re.compile(
     r"significan|\b(?:higher|lower(?:ed)?|greater|less|fewer|more|longer|shorter|better|worse"
     r"|similar|comparable|differ\w*|increased?|decreased?|reduc\w+|improve\w*|fell|rose|unchanged"
     r"|than|associated|no (?:effect|change)s?|did not)\b",
     re.I,
 )
-_CONTRAST = re.compile(r"\b(?:than|compared|versus|vs|between|groups?|placebo|controls?)\b", re.I)
+_EITHER_WAY = re.compile(r"(?<!unclear)(?<!unknown)(?<!mine)(?<!test) whether(?=[^,;]* or )")
+_AUTHORS = r"\b(?:we|study|trial|review|chapter|section|paper|article) (?:\w+ )?(?!\w+ing\b)"
+_PASSIVE = r"\b(?:was|were) (?:\w+ly |also |then )?"
+_SCOPE = re.compile(
+    rf"{_AUTHORS}(?:{STUDY_VERBS}|studied)|{_PASSIVE}(?:{STUDY_VERBS}|studi)ed\b", re.I
+)
+_STEPS = "randomi[sz]|assign|allocat|enrol+|recruit|includ|measur|collect|analy[sz]|compar|perform"
+_METHOD = re.compile(
+    rf"{_AUTHORS}(?:{_STEPS}|describ|used\b|present(?:s|ed)?\b|report(?:s|ed)? (?:on|our|a|the)\b)"
+    rf"|{_PASSIVE}(?:{_STEPS}|defin|calculat|estimat)ed\b"
+    r"|^to (?!(?:date|our|the|this|some|an?|conclude|sum\w*)\b)\w+",
+    re.I,
+)
+# A subordinate clause, up to its verb. What that verb says only tells who or what is meant.
+_SUBORDINATE = re.compile(
+    r"\b(?:who|whom|whose|which|that|when|where|if|while|although|because) (?:[\w-]+ ){0,4}?"
+    r"(?:was|were|is|are|had|has|have|we)\b(?: (?:\w+ ){1,4}?(?:and|but|or) (?:was|were)\b)?",
+    re.I,
+)
+# A result as the predicate: "had fewer strokes" and "mortality fell", but not "to higher doses".
+_REPORTS = re.compile(
+    r"\b(?:was|were|is|are|had|has|have|did|showed|experienced|found|observed) "
+    r"(?:(?!(?:to|as|with|for|in|on|at|by|of|from|into|and|or|\w+ed)\b)[\w%.-]+ ){0,3}?"
+    rf"(?:{RESULT.pattern})|\bfound\b"
+    r"|(?<=\w )(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\bof )(?<!\bto )(?<!with )(?<!\bor )(?<!\bfor )"
+    r"(?:fell|rose|(?:reduc|increas|decreas|lower|improv|worsen|declin|prevent|shorten|prolong)ed)\b",
+    re.I,
+)
 _CITATION = re.compile(
     r"\[\d[\d\s,;–-]*\]|\bet al\b|\(\d{1,2}(?:[,–-] ?\d{1,2})*\)\.?$|\bpreviously (?:report|show)"
     r"|\b(?:previous|prior|earlier|recent|other|another|several) (?:\w+ )?"
-    r"(?:stud|trial|report|work)",
+    r"(?:stud|trial|report|work)|\b(?:has|have) been (?:shown|reported|associated|suggested)\b",
     re.I,
 )
 _OWN_WORK = re.compile(r"\b(?:we|our|(?:this|present|current) (?:study|trial))\b", re.I)
-_AT_BASELINE = re.compile(
-    r"^(?:at )?baseline|\bbaseline (?:characteristics|demograph)"
-    r"|\b(?:similar|differ\w*|comparable)\b[^.;()]{0,60}\b(?:at baseline|at (?:study )?entry)\b",
+_LEANS_BACK = re.compile(
+    r"(?:this|that|these|those|both(?! \S+ and\b)|such|it(?! is \w+ (?:\w+ )?that)|its|they|their"
+    r"|the (?:resulting|latter|former|same)|as a result|moreover|furthermore|additionally"
+    r"|in addition|also|thus|therefore|finally|instead|subsequently)\b(?! (?:work|study|paper))",
     re.I,
 )
-_SCENE = re.compile(
-    r"\b(?:random\w+|assigned|enrol+ed|recruited|were (?:measured|included))\b|: .* = .*; ", re.I
+_PROTOCOL_TITLE = re.compile(
+    r"\b(?:study|trial|research|review) protocol\b|\bprotocol (?:for|of) (?:an?|the)\b.*"
+    r"\b(?:study|trial|review|analysis|evaluation)\b|[:–—] ?(?:an? |the )?protocol\W*$"
+    r"|\brationale,? (?:and |& )?(?:study |trial )?(?:design|methods|protocol)\b"
+    r"|\bdesign,? (?:and |& )?(?:rationale|baseline characteristics)\b"
+    r"|\bstatistical analysis plan\b|^protocol\b(?::| for)",
+    re.I,
 )
-_VERB = re.compile(r"\b(?:was|were|is|are|had|has|have|did|fell|rose|\w{3,}ed)\b|\d\.\d|%")
-_ROLE_WEIGHT = {"results": 0.1, "conclusion": 0.08, "discussion": -0.08, "table": -0.05}
 
 
-def is_aim(sentence: str) -> bool:
-    """An aim, plan or question, unless the sentence goes on to say how it turned out."""
-    return bool(_AIM.search(sentence)) and not _OUTCOME_TOO.search(sentence)
+def purpose_of(sentence: str) -> Purpose:
+    """Only the main clause counts, and a sentence that says how things turned out is a finding."""
+    if _states_an_aim(sentence):
+        return "aim"
+    main = _SUBORDINATE.sub("~", sentence)
+    if _REPORTS.search(main) or _OUTCOME_TOO.search(sentence):
+        return "finding"
+    return "scope" if _SCOPE.search(main) else "method" if _METHOD.search(main) else "finding"
 
 
-def sets_the_scene(sentence: str) -> bool:
-    """Who was enrolled and what they got, or a table's row that tests nothing."""
-    return bool(_SCENE.search(sentence)) and not _RESULT.search(sentence)
+def cites_others(sentence: str) -> bool:
+    """Whether it reports earlier work, and not the authors' own."""
+    return bool(_CITATION.search(sentence)) and not _OWN_WORK.search(sentence)
 
 
-def is_others_work(sentence: str, document: Document) -> bool:
-    """In a review, reporting others' work is the finding."""
-    cites = bool(_CITATION.search(sentence)) and not _OWN_WORK.search(sentence)
-    return cites and document.source_type != "review"
+def leans_back(sentence: str) -> bool:
+    """Whether it needs the sentence before it."""
+    return bool(_LEANS_BACK.match(sentence))
 
 
-def result_likeness(
-    raw: str, worded: str, fragment: Fragment, document: Document, statement: Statement
-) -> float:
-    """From about -0.5 to 0.5, on the scale of the share of the hypothesis's words matched."""
-    result, tested = bool(_RESULT.search(worded)), "significan" in worded
-    score = _ROLE_WEIGHT.get(fragment.role, 0.0) + 0.1 * result + 0.05 * bool(_FOUND.search(worded))
-    if document.extent != "full":
-        return score
-    score += 0.08 * bool(_CONTRAST.search(raw)) + 0.05 * fragment.in_abstract + 0.08 * tested
-    score -= 0.2 * bool(_AT_BASELINE.search(raw)) + 0.3 * is_others_work(raw, document)
-    score -= 0.15 * ("correlat" in raw and "correlat" not in statement.affirmed)
-    if fragment.role == "table":
-        about_entry = re.search("baseline|characteristics", fragment.section or "", re.I)
-        return score - 0.1 * (not tested) - 0.2 * bool(about_entry)
-    # With no verb and no number it is a caption, which names an outcome and reports nothing.
-    return score - 0.3 * (not _VERB.search(raw) and not result) - 0.1 * (not result)
+def is_protocol(document: Document) -> bool:
+    """Whether its title or its publication types say that it plans a study."""
+    types = " ".join(document.publication_types).lower()
+    return "protocol" in types or bool(_PROTOCOL_TITLE.search(document.title))
+
+
+def _states_an_aim(sentence: str) -> bool:
+    """After a result, as in "strokes fell whether or not they smoked", "whether" asks nothing."""
+    result = _REPORTS.search(sentence.partition(" whether ")[0])
+    rest = _EITHER_WAY.sub("", sentence) if result else sentence
+    return bool(_AIM.search(rest)) and not _OUTCOME_TOO.search(sentence)

@@ -5,16 +5,19 @@ import re
 from dataclasses import dataclass
 
 from peirce_text.conditions import condition_spans
-from peirce_text.findings import Finding, Phrase, findings, is_any_outcome, phrases, within
-from peirce_text.lexicon import AUXILIARIES, GENERIC, VAGUE, Sign, sign_of
+from peirce_text.effects import Effect, Phrase, effects, is_any_outcome, phrases, within
+from peirce_text.lexicon import AUXILIARIES, Sign, sign_of
 from peirce_text.quantities import plain
-from peirce_text.wording import tokens, wording
+from peirce_text.wording import GENERIC, tokens, wording
+from peirce_text.words import stems
 
 _SETTING = re.compile(r"^(?:in|among|for) [^,]*(?:,[^,]*)??, ?(?=(?:do|does|is|are|can)\b)", re.I)
 _COMPARATOR = re.compile(r",? \b(?:compared (?:to|with)|versus|vs|than)\b[^,]*(?:,|$)", re.I)
 _NOUN = re.compile(r"\w*(?:tion|ment|ship|role|effect)s?\b|\w+(?<!ed) (?:of|on|in|for)\b")
 _HARMS = re.compile(r"\b(?:advers|side|safe|complic|toxic)", re.I)
 _FEWEST_WORDS = 4
+# Two outcomes that share only one of these, as blood pressure and blood glucose do, are not alike.
+_VAGUE = stems("blood function pressure disease failure serum plasma body cell index event acute")
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,15 @@ class Topic:
         )
         return sum(found) / max(1, len(own))
 
-    def answered_by(self, finding: Finding) -> bool:
+    def answered_by(self, effect: Effect) -> bool:
         if not self.outcome:
             return self.outcome is not None
-        said = (*finding.left, *finding.right)
+        said = (*effect.left, *effect.right)
         general = any(map(is_any_outcome, said))
         return general or any(
             within(one, other)
             or within(other, one)
-            or bool(set(one) & set(other) - GENERIC - VAGUE)
+            or bool(set(one) & set(other) - GENERIC - _VAGUE)
             for one in self.outcome
             for other in said
         )
@@ -57,7 +60,7 @@ class Topic:
 
         A claim that was `given` as an answer is one, even if it has other words for the outcome.
         """
-        own = findings(claim)
+        own = effects(claim)
         if not _HARMS.search(" ".join(self.names)):
             # "It works, with no adverse events" does not say that it does nothing.
             own = own[:1] + tuple(one for one in own[1:] if not _HARMS.search(_words(one)))
@@ -72,7 +75,7 @@ def read_topic(topic: str) -> Topic:
     text = _COMPARATOR.sub(" ", _SETTING.sub("", plain(topic)))
     asks = text.endswith("?") or not AUXILIARIES.isdisjoint(tokens(text))
     for start, end in reversed(condition_spans(text)):
-        trails = start and not _has_verb(text[start:])
+        trails = start and not any(map(sign_of, tokens(text[start:])))
         if trails and text.startswith(("in ", "among "), start):
             text = text[:start] + text[end:]
     words = tokens(text)
@@ -89,12 +92,8 @@ def read_topic(topic: str) -> Topic:
     return Topic(_names(text), outcome)
 
 
-def _words(finding: Finding) -> str:
-    return " ".join(term for phrase in finding.left + finding.right for term in phrase)
-
-
-def _has_verb(text: str) -> bool:
-    return any(map(sign_of, tokens(text)))
+def _words(effect: Effect) -> str:
+    return " ".join(term for phrase in effect.left + effect.right for term in phrase)
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -1,4 +1,7 @@
-"""Units of measure as they are written in running text."""
+"""Units of measure as they are written in running text.
+
+Stored runs are read with this module, so its answers must never change.
+"""
 
 import re
 from dataclasses import dataclass

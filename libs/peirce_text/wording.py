@@ -5,33 +5,27 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from peirce_text.claims import bare_claim, figures
 from peirce_text.conditions import condition_spans
-from peirce_text.lexicon import (
-    ANTONYMS,
-    AUXILIARIES,
-    FILLERS,
-    FUNCTION_WORDS,
-    GENERIC,
-    NEGATIONS,
-    sign_of,
-    stem,
-)
-from peirce_text.quantities import Quantity, plain, quantities
+from peirce_text.lexicon import AUXILIARIES, FILLERS, FUNCTION_WORDS, NEGATIONS, sign_of
+from peirce_text.negation import is_negated
+from peirce_text.quantities import Quantity
+from peirce_text.words import stem, stems
 
+# Words that any study uses, and that show no shared subject or outcome.
+GENERIC = stems(
+    """patient subject participant individual people population group cohort study trial analysis
+    result finding data evidence level rate grade success risk incidence frequency occurrence
+    development chance likelihood odds probability treatment therapy administration intervention
+    supplementation use intake consumption dose daily oral placebo control baseline mean total
+    overall independent important major strong potential possible additional addition clinical gene
+    genetic factor marker found show suggest indicate observe demonstrate support provide play
+    present presence consider likely possibly consistently high low good positive well value measure
+    score number amount degree quantity time term week month year day make take give receive occur
+    produce confer offer achieve maintain primary composite poor"""
+)
 NUMBER = "#"
 
-_LEAD_IN = re.compile(
-    r"(?:(?:conclusions?|results?|interpretation|findings)\s?[:.-]\s*"
-    r"|(?:in (?:conclusion|summary|contrast|addition)|to conclude|overall|taken together|thus"
-    r"|therefore|however|furthermore|moreover|finally|importantly|interestingly|similarly"
-    r"|additionally|likewise|notably|indeed|hence)\b(?:,| (?=[a-z]+ ))\s*"
-    r"|in (?:this|our|the present) (?:[\w-]+ ){0,2}(?:study|trial|analysis),\s*"
-    r"|(?:we|it is|our|these|this|the (?:present|results?|findings|data))\b"
-    r"(?:(?!\b(?:not|no|neither|never)\b)[^,;.]){0,50}?\b"
-    r"(?:conclude[sd]?|suggests?|indicates?|show(?:s|ed)?|demonstrate[sd]?|found|observed|reveal"
-    r"(?:s|ed)?|confirm(?:s|ed)?|evidences?)(?: for the first time)?,? that,?\s+)+",
-    re.I,
-)
 _TOKEN = re.compile(r"#|[^\W_]+(?:[-/>][^\W_]+)*|[,;:<>≤≥]")
 _SIGNS = {"<": "below", "≤": "below", ">": "above", "≥": "above"}
 _BOUNDS = (
@@ -39,7 +33,6 @@ _BOUNDS = (
     (re.compile(r"\b(?:under|(?:less|lower|fewer) than|up to|at most)(?: an?)? (?=#)"), "below "),
     (re.compile(r"\b(?:over|(?:more|greater|higher) than|at least) (?=#)"), "above "),
 )
-_CONTRACTED = re.compile(r"\b(?:can't|cannot|won't|(\w+)n't)", re.I)
 
 
 @dataclass(frozen=True)
@@ -63,13 +56,6 @@ class Wording:
         return specific(self.words)
 
 
-def without_lead_in(sentence: str) -> str:
-    """The sentence without an opening such as "In conclusion, our results suggest that"."""
-    found = _LEAD_IN.match(sentence)
-    rest = sentence[found.end() :] if found else sentence
-    return rest if len(rest) > 15 and " and that " not in rest else sentence
-
-
 def specific(words: tuple[str, ...]) -> frozenset[str]:
     stems = (stem(word) for word in words if word not in FUNCTION_WORDS and word != NUMBER)
     return frozenset(stems) - GENERIC
@@ -77,21 +63,19 @@ def specific(words: tuple[str, ...]) -> frozenset[str]:
 
 @functools.lru_cache(maxsize=20_000)
 def wording(claim: str) -> Wording:
-    text = _CONTRACTED.sub(lambda found: f"{found[1] or 'can'} not", without_lead_in(plain(claim)))
-    found = quantities(text)
+    text, found = bare_claim(claim), figures(claim)
     masked = text.replace(NUMBER, " ")
     for quantity in reversed(found):
         masked = f"{masked[: quantity.start]}{NUMBER}{masked[quantity.end :]}"
     for pattern, bound in _BOUNDS:
         masked = pattern.sub(bound, masked)
     every, central = tokens(masked), tokens(_without_conditions(masked))
-    denials = [w for w in central if w in NEGATIONS and w != "nor"]
     return Wording(
         text=text,
         words=_telling(every),
         core=_telling(central),
         subject=specific(tuple(central[: _verb_place(central)])),
-        negated=len(denials) % 2 == 1,
+        negated=is_negated(central),
         quantities=found,
         labels=frozenset(
             (stem(before), word)
@@ -115,23 +99,6 @@ def tokens(text: str) -> list[str]:
         else:
             found += re.split("[-/>]", _SIGNS.get(word, word).lower())
     return found
-
-
-def affirmed(claim: Wording) -> str:
-    """Roughly the claim without its denial. Only a model reads it, so grammar may suffer."""
-    text = re.sub(r"\b(?:not|never) ", "", claim.text, count=1, flags=re.I)
-    text = re.sub(r"\bfail(?:s|ed)? to\b", "does", text)
-    text = re.sub(r"\bunlikely\b", "likely", re.sub(r"\blacks?\b", "has", text))
-    return re.sub(r"\bno\b", "some", text, count=1, flags=re.I) if text == claim.text else text
-
-
-def reversed_direction(claim: Wording) -> str | None:
-    """The claim with its last word of direction turned round, if it has one."""
-    turned = [m for m in re.finditer(r"\w+", claim.text) if m[0].lower() in ANTONYMS]
-    if not turned:
-        return None
-    last = next((m for m in reversed(turned) if m[0].endswith("s") and sign_of(m[0])), turned[-1])
-    return claim.text[: last.start()] + ANTONYMS[last[0].lower()] + claim.text[last.end() :]
 
 
 def _without_conditions(text: str) -> str:

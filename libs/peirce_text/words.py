@@ -1,66 +1,63 @@
-"""The words of a text that a lexical search matches on."""
+"""The one way to split text into words, the one stop list and the one stemmer.
+
+Stored runs are read with this module, so its answers must never change.
+"""
 
 import functools
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable, Mapping
-from itertools import chain
 
 import snowballstemmer
 
-_STOP_TEXT = """a about after all also among an and any are as at be because been before being
-between both but by can could did do does during each for from had has have how however if in into
-is it its may might no nor not of on or other our over s should so some such than that the their
-them then there these they this those through to under upon was we were what when where whether
-which while who whom why will with within would"""
-_STOP = frozenset(_STOP_TEXT.split())
+
+def listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+COMMONEST = listed(
+    """a about after against all also although among an and any are as at be because been before
+    being between both but by can compared could did do does during each either for from had has
+    have how however i if in into is it its may might more most much neither no nor not of on
+    only or other our over per s should so some such than that the their them then there these
+    they this those through to under upon us versus via vs was we were what when where whereas
+    whether which while who will with within without would you your"""
+)
+STOP_WORDS = COMMONEST | listed("again cannot here itself just now too until very whom whose why")
+
 _WORD = re.compile(r"[^\W_]+")
-_LETTERS_OR_DIGITS = re.compile(r"\d+|\D+")
-_GREEK = {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "κ": " kappa "}
+_GREEK = str.maketrans(
+    {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "κ": " kappa "}
+)
+_SPELLINGS = (
+    (re.compile(r"(?<=\w{3})is(?=e[sd]?$|ing$|ations?$)"), "iz"),
+    (re.compile(r"(?<=\w{3})our"), "or"),
+    (re.compile(r"(?<=\w)[ao]e(?=\w\w)|^oe"), "e"),
+    (re.compile(r"(?<=\w\w[tb])re(?=s?$)"), "er"),
+)
 _STEMMER = snowballstemmer.stemmer("english")
 _STEMMING = threading.Lock()  # The stemmer keeps its word in itself.
 
 
-def terms(text: str) -> list[str]:
-    """Lower-cased stems without stop words. "DPP4" also gives the terms of "DPP-4"."""
-    return [term for word in _words(text) for term in _forms(word)]
-
-
-def numbered(texts: Iterable[str], numbers: Mapping[str, int], other: int) -> list[list[int]]:
-    """Each text's terms as their `numbers`, with `other` for all the rest.
-
-    Stemming is the slow part of indexing a library, and a stem keeps its word's first letters. So
-    only words that start like a numbered term are stemmed.
-    """
-    starts = {term[:2] for term in numbers}
-
-    @functools.cache
-    def of(word: str) -> tuple[int, ...]:
-        if word.isalpha() and word[:2] not in starts and word not in _STOP:
-            return (other,)
-        return tuple(numbers.get(term, other) for term in _forms(word))
-
-    return [list(chain.from_iterable(map(of, _words(text)))) for text in texts]
-
-
-def overlap(wanted: frozenset[str], text: str) -> float:
-    """The share of `wanted` that are among the text's terms."""
-    return len(wanted.intersection(terms(text))) / len(wanted) if wanted else 0.0
-
-
-def _words(text: str) -> list[str]:
+def words(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case. Greek letters are spelt out."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).lower().translate(str.maketrans(_GREEK))
+        text = unicodedata.normalize("NFKC", text).lower().translate(_GREEK)
     return _WORD.findall(text.lower())
 
 
 @functools.lru_cache(maxsize=100_000)
-def _forms(word: str) -> tuple[str, ...]:
-    if word in _STOP:
-        return ()
-    parts = _LETTERS_OR_DIGITS.findall(word)
-    if len(parts) > 1:
-        return (word, *parts)
+def stem(word: str) -> str:
+    """The Snowball stem of a lower-case word, the same for its British and American spellings."""
+    for pattern, american in _SPELLINGS:
+        word = pattern.sub(american, word)
+    parts = [part for part in words(word) if part not in STOP_WORDS]
+    if len(parts) != 1 or not word.isalpha():
+        return word
     with _STEMMING:
-        return (_STEMMER.stemWord(word),)
+        return str(_STEMMER.stemWord(parts[0]))
+
+
+def stems(text: str) -> frozenset[str]:
+    """The stem of every word in a list that spaces separate."""
+    return frozenset(map(stem, text.split()))

@@ -10,7 +10,7 @@ from peirce_challenger.judge.requests import Readings
 from peirce_contracts.calls import Reply
 from peirce_contracts.readings import Reading
 from peirce_text.sentences import sentence_spans
-from peirce_text.words import terms
+from peirce_text.terms import terms
 
 HYPOTHESIS = "Zorafen lowers blood pressure"
 COSTLY = ("read_file", "retrieve", "read_stance", "nearest", "read_premises", "embed", "ask")

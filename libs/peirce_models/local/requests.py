@@ -4,7 +4,7 @@ import asyncio
 import base64
 import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 from peirce_contracts.calls import Reply, Usage
 from peirce_contracts.model import Model
@@ -38,19 +38,11 @@ class Vectors(Model):
 
 
 class Entailment(Model):
+    """The probabilities that a premise supports a claim, refutes it, or does neither."""
+
     supports: float
     refutes: float
     neutral: float
-
-    @property
-    def label(self) -> Literal["supports", "refutes", "neutral"]:
-        if self.neutral >= max(self.supports, self.refutes):
-            return "neutral"
-        return "supports" if self.supports > self.refutes else "refutes"
-
-    @property
-    def confidence(self) -> float:
-        return max(self.supports, self.refutes, self.neutral)
 
 
 class Entailments(Model):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from peirce_contracts.events.synthesize import Cluster, Comparison
 from peirce_contracts.results.synthesize import Thesis
+from peirce_text.claims import figures
 from peirce_text.quantities import Quantity, paired
-from peirce_text.wording import wording
 
 
 @dataclass(eq=False)
@@ -111,5 +111,5 @@ def _absorb(home: dict[str, Group], group: Group, other: Group) -> None:
 
 
 def _figures(thesis: Thesis) -> set[tuple[Quantity, ...]]:
-    found = wording(thesis.claim).quantities
+    found = figures(thesis.claim)
     return {found} if found else set()

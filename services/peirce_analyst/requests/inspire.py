@@ -48,7 +48,7 @@ class Inspire(LocalRequest):
     """Replies with a `Ranking`."""
 
     kind = "inspire"
-    rules = "inspire-2"
+    rules = "inspire-3"
 
     aspects: tuple[str, ...]
     summaries: tuple[Summary, ...]

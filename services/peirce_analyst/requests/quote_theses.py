@@ -11,7 +11,7 @@ from peirce_runtime.requests import Context
 from peirce_text.language import is_english
 
 # Raise it with any change to the rules that choose or describe a sentence.
-QUOTING_VERSION = "1"
+QUOTING_VERSION = "2"
 
 
 class QuoteTheses(LocalRequest):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from peirce_text.phrases import phrases
-from peirce_text.words import terms
+from peirce_text.terms import terms
 
 _METHODS = re.compile(
     r"\b(?:(?:methods?|techniques?|approach(?:es)?|strateg(?:y|ies)|mechanisms?),? "

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 from peirce_contracts.documents import Document, Fragment, Quote
 from peirce_contracts.theses import ClaimType, Statement
+from peirce_text.claims import without_lead_in
 from peirce_text.conditions import conditions
-from peirce_text.findings import findings
+from peirce_text.direction import ANTONYMS
+from peirce_text.effects import effects
 from peirce_text.glossary import glossed, learn
-from peirce_text.lexicon import ANTONYMS, AUXILIARIES, sign_of
+from peirce_text.lexicon import AUXILIARIES, sign_of
+from peirce_text.rhetoric import cites_others, leans_back, purpose_of
 from peirce_text.sentences import sentence_spans
+from peirce_text.statistics import is_tested
 from peirce_text.topic import read_topic
-from peirce_text.wording import tokens, without_lead_in, wording
+from peirce_text.wording import tokens, wording
 
 CONCLUDED, REPORTED, HEDGED = 0.9, 0.85, 0.7
 """Confidence goes by how the source puts it. These are conventions, and not probabilities."""
@@ -20,31 +24,14 @@ _SHORTLIST = 200
 _LONGEST = 450
 
 _IRREGULAR = frozenset(("fell", "rose", "led", "found", "brings", "shows", "provides", "offers"))
-_NO_FINDING = re.compile(
-    r"^to \w+|\?$|\bwhether\b|https?:|©"
-    r"|\b(?:aims?|objectives?|purpose|goal)\b[^.,;]{0,50}\b(?:was|is|were|are) to\b"
-    r"|\b(?:we|study|trial|review|chapter|section|paper|article) (?:\w+ )?(?:aim|sought|hypothesi"
-    r"|investigat|evaluat|assess|examin|compar|describ|discuss|review|analy[sz]|present(?:s|ed)?\b"
-    r"|report(?:s|ed)? (?:on|our|a|the)\b|used\b|perform|includ|enrol|will)\w*(?![^.]*\bfound\b)"
-    r"|\b(?:was|were) (?:\w+ly )?(?:randomi[sz]ed|assigned|enrolled|recruited|measured|assessed"
-    r"|evaluated|collected|analy[sz]ed|compared|included|defined|calculated|reviewed|estimated)\b"
-    r"|^(?:\w+ ){0,3}(?:further|future|more|larger) (?:[\w-]+,? ){0,3}(?:stud|trial|research|work)"
-    r"|^(?:key ?words?|(?:clinical )?trial registration|copyright|figure|fig\.|table|see)\b",
-    re.I,
-)
-_NOT_ITS_OWN = re.compile(
-    r"\[\d[\d\s,;–-]*\]|\bet al\b|^baseline|\b(?:at baseline|(?:left|right|upper|lower) panel)\b"
-    r"|\b(?:previous|prior|earlier|recent|other|several) (?:\w+ )?(?:stud|trial|report)"
-    r"|\b(?:has|have) been (?:shown|reported|associated|suggested)\b",
-    re.I,
-)
+_POINTS_ELSEWHERE = re.compile(r"https?:|©|^(?:figure|fig\.|table|see)\b", re.I)
+_NO_OUTCOME = re.compile(r"^baseline|\b(?:at baseline|(?:left|right|upper|lower) panel)\b", re.I)
 _RIVAL = re.compile(
     r"\b(?:than|compared (?:to|with)|versus|vs|absence of|(?:similar|comparable|superior) to)\b"
     r"[^,;]*|\bnon-\S+",
     re.I,
 )
 _CORRESPONDENCE = re.compile(r"\W*(?:letter|response|reply|comment|re:)", re.I)
-_LEANS_ON_OTHERS = re.compile(r"(?:it(?! is \w+ (?:\w+ )?that)|they|such|as a result)\b", re.I)
 _PRONOUN = re.compile(r"(?:It(?! is \w+ (?:\w+ )?that)|They) ")
 _CONTINUED = re.compile(r"\. (?:It|They) ")
 _ESTIMATE = re.compile(
@@ -52,10 +39,8 @@ _ESTIMATE = re.compile(
     r"|: | [(\[][^)\]]*\d[.%]"
 )
 _QUALIFIES = re.compile(r"\b(?:but|not|no|only|except|whereas|although|however|while|than)\b")
-_POINTS_BACK = re.compile(r"(?:this|these|that|those|both|the (?:latter|former))\b", re.I)
 _CONCLUDES = re.compile(r"conclusions?|in (?:conclusion|summary)|we conclude", re.I)
 _LABEL = re.compile(r"(?:CONCLUSIONS?|RESULTS)(?=[A-Z])|(?:Conclusions?|Results)[-:]? (?=[A-Z])")
-_MEASURED = re.compile(r"\b[pP] ?[<=>≤]|\bCI\b|\bsignifican")
 _AT_THE_START = re.compile(r"\b(?:initial|previous|prior|baseline|history of|younger|older)\b")
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ye]|perhaps|probably|potentially|seem\w*|appears? to|trend)\b"
@@ -114,7 +99,7 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
         text = glossed(claim, glossary)
         # A finding about something else may well name the topic as what it was compared with.
         shared = about.named_in(_RIVAL.sub("", text) if paper else text)
-        answers = bool(about.outcome) and any(map(about.answered_by, findings(text)))
+        answers = bool(about.outcome) and any(map(about.answered_by, effects(text)))
         if paper and about.outcome and not (answers and shared * len(about.names) > 1):
             continue
         detail = paper and not (concludes or answers)
@@ -160,11 +145,11 @@ def claim_type(claim: str) -> ClaimType:
     said = wording(claim)
     studied = bool(_STUDIED.search(claim))
     acts = any(sign_of(word) or word in ANTONYMS for word in said.words)
-    if said.quantities and not studied and not findings(claim):
+    if said.quantities and not studied and not effects(claim):
         return "quantitative"
-    if _MECHANISM.search(claim) and not studied and not _MEASURED.search(claim):
-        return "mechanistic" if not findings(claim) or len(said.words) < 12 else "applied"
-    return "applied" if acts or studied or findings(claim) else "definitional"
+    if _MECHANISM.search(claim) and not studied and not is_tested(claim):
+        return "mechanistic" if not effects(claim) or len(said.words) < 12 else "applied"
+    return "applied" if acts or studied or effects(claim) else "definitional"
 
 
 def _sentences(document: Document) -> Iterator[tuple[int, int, Fragment]]:
@@ -193,31 +178,35 @@ def _has_verb(text: str) -> bool:
 
 def _stands_alone(claim: str, *, alone: bool) -> bool:
     """A source of one sentence was cut out by its user, who meant it to be read."""
-    reports = alone and not claim.endswith("?") and any(f.null for f in findings(claim))
+    reports = alone and not claim.endswith("?") and any(f.null for f in effects(claim))
     if len(claim.split()) < 3 or len(claim) > _LONGEST * (1 + alone):
         return False
-    if _NO_FINDING.search(claim) and not reports:
+    if (purpose_of(claim) != "finding" or _POINTS_ELSEWHERE.search(claim)) and not reports:
         return False
-    leans = _LEANS_ON_OTHERS.match(claim) or _POINTS_BACK.match(claim)
-    return alone or (not leans and (claim.rstrip("\"”')").endswith((".", "!")) or _has_verb(claim)))
+    whole = claim.rstrip("\"”')").endswith((".", "!")) or _has_verb(claim)
+    return alone or (whole and not leans_back(claim))
 
 
 def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
-    if _NOT_ITS_OWN.search(claim) or not findings(claim) or not _has_verb(claim):
+    if (
+        cites_others(claim)
+        or _NO_OUTCOME.search(claim)
+        or not (effects(claim) and _has_verb(claim))
+    ):
         return False
-    unlabelled = fragment.in_abstract and fragment.role == "body" and _MEASURED.search(claim)
-    return concludes or fragment.role == "results" or bool(unlabelled)
+    unlabelled = fragment.in_abstract and fragment.role == "body" and is_tested(claim)
+    return concludes or fragment.role == "results" or unlabelled
 
 
 def _is_main_result(claim: str, fragment: Fragment, document: Document) -> bool:
     """Tested, in the abstract if there is one, and not about the groups at the start."""
     prominent = fragment.in_abstract or not document.abstract
-    tested = bool(_MEASURED.search(claim)) or not document.abstract
+    tested = is_tested(claim) or not document.abstract
     return prominent and tested and not _AT_THE_START.search(claim)
 
 
 def _on_topic(one: Candidate, cosine: float, relevance: float) -> bool:
-    """A paper has many findings, and one must name the topic as well as be near it."""
+    """A paper has many effects, and one must name the topic as well as be near it."""
     if one.in_paper:
         return one.coverage > 0 and cosine >= relevance
     return cosine + 0.15 * (one.coverage > 0) >= relevance
@@ -230,7 +219,7 @@ def _figures(one: Candidate) -> int:
 def _repeats(one: Candidate, other: Candidate) -> bool:
     if one.claim == other.claim:
         return True
-    both = ((a, b) for a in findings(one.claim)[:1] for b in findings(other.claim))
+    both = ((a, b) for a in effects(one.claim)[:1] for b in effects(other.claim))
     own, theirs = wording(one.claim).terms, wording(other.claim).terms
     alike = 2 * len(own & theirs) > min(len(own), len(theirs)) + 1
     return one.in_paper and (alike or any(a.repeats(b) for a, b in both))
@@ -256,7 +245,7 @@ def _without_estimate(claim: str) -> str:
     cut = _ESTIMATE.search(claim)
     if cut is None or _QUALIFIES.search(claim, cut.start()):
         return claim
-    start, whole = findings(claim[: cut.start()]), findings(claim)
+    start, whole = effects(claim[: cut.start()]), effects(claim)
     complete = start and start[-1].right and _has_verb(claim[: cut.start()])
     same = [(f.null, f.sign) for f in start] == [(f.null, f.sign) for f in whole]
     return claim[: cut.start()] if complete and same else claim

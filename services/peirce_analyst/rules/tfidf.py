@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from peirce_text.words import terms
+from peirce_text.terms import terms
 
 
 class TfIdf:

@@ -1,6 +1,5 @@
 """Takes from each judged source the findings that bear on the hypothesis."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
@@ -16,20 +15,13 @@ from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.excerpts import excerpt
 from peirce_text.quotes import locate
-from peirce_text.words import overlap, terms
+from peirce_text.rhetoric import purpose_of
+from peirce_text.terms import overlap
 from peirce_views.verify.claims import short_id
 from peirce_views.verify.screening import candidates, shortlisted
 
 _CHARACTERS = 12_000
 _ON_TOPIC = 0.5
-_AIM = re.compile(
-    r"\b(?:aim(?:s|ed)? (?:to|of|was|were|is|at)|(?:objective|purpose|goal)s? (?:of|was|were|is)"
-    r"|we (?:sought|hypothesi[sz]ed?|will|plan|set out)|will be (?:random|assess|measur|recruit)"
-    r"|(?:investigat|examin|assess|evaluat|test|determin|ask)\w* (?:whether|if)"
-    r"|(?:was|were) (?:randomly (?:assigned|allocated)|recruited|enrolled))"
-    r"|^To (?:investigate|examine|assess|evaluate|test|determine|compare)\b[^,]*$|\?$",
-    re.IGNORECASE,
-)
 
 
 class DraftClaim(BaseModel):
@@ -51,7 +43,7 @@ def is_finding(document: Document, quote: Quote) -> bool:
     role = next((f.role for f in document.fragments if f.end > quote.start), "body")
     if role == "title" and document.extent != "title":
         return False
-    return role not in ("background", "methods") and not _AIM.search(quote.text)
+    return role not in ("background", "methods") and purpose_of(quote.text) == "finding"
 
 
 def sources_with_findings(state: State) -> Iterable[tuple[str, int]]:
@@ -102,11 +94,11 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 def _quoted(judged: SourceJudged, state: State) -> list[StatedClaim]:
     """The local engine writes nothing: its claims are the sentences that its judge rested on."""
-    wanted = frozenset(terms(state.brief.hypothesis or ""))
     return [
         StatedClaim(text=" ".join(quote.text.split()), quote=quote)
         for quote in (judged.content.quotes if judged.content else ())
-        if judged.finding != "none" or overlap(wanted, quote.text) >= _ON_TOPIC
+        if judged.finding != "none"
+        or overlap(state.brief.hypothesis or "", quote.text) >= _ON_TOPIC
     ]
 
 
@@ -125,4 +117,5 @@ CLAIMS = Stage(
     due=sources_with_findings,
     request=ask_for_claims,
     decide=record,
+    rule=2,
 )

@@ -106,4 +106,5 @@ ANALYSE = Stage(
     due=the_question,
     request=ENGINE.request,
     decide=record_analysis,
+    rule=2,
 )

@@ -1,6 +1,5 @@
 """Extracts each source's theses on the topic, every one with a quote that is in the source."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
@@ -18,20 +17,17 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_sources.retractions import notice_kind
+from peirce_text.excerpts import excerpt
 from peirce_text.quantities import paired, plain, quantities
 from peirce_text.quotes import locate
-from peirce_text.words import overlap, terms
+from peirce_text.rhetoric import is_protocol
+from peirce_text.terms import overlap, terms
 from peirce_views.library import library
 
 READ_CHARACTERS = 40_000
 SCREEN_ABOVE = 100
 """In a larger library, a source with no word of the topic is not read."""
 _CONFIDENCES = (0.4, 0.55, 0.7, 0.85, 0.95)
-_PROTOCOL = re.compile(
-    r"\b(?:study|trial) protocol\b|\bprotocol (?:for|of) an?\b|\brationale,? (?:and )?design\b"
-    r"|\bdesign and rationale\b",
-    re.I,
-)
 
 
 class ExtractedThesis(BaseModel):
@@ -97,7 +93,9 @@ def _ask_model(state: State, task: Task) -> Request:
         sources=(task.subject,),
         topic=evidence(topic, tag="topic"),
         most=state.settings(SynthesizeSettings).theses_per_source,
-        source=evidence(_passages(topic, document), title=document.title or None),
+        source=evidence(
+            excerpt(document, topic, READ_CHARACTERS).text, title=document.title or None
+        ),
     )
 
 
@@ -115,26 +113,12 @@ def _document(state: State, task: Task) -> Document:
 def _why_not_read(state: State, document: Document) -> str | None:
     if kind := notice_kind(document):
         return f"it is a notice of {kind}"
-    if any(map(_PROTOCOL.search, (document.title, *document.publication_types))):
+    if is_protocol(document):
         return "it is a protocol, and has no results"
-    wanted = frozenset(terms(state.brief.topic or ""))
-    if wanted and len(library(state).usable) > SCREEN_ABOVE and not overlap(wanted, document.text):
+    topic, large = state.brief.topic or "", len(library(state).usable) > SCREEN_ABOVE
+    if large and terms(topic) and not overlap(topic, document.text):
         return "it has no word of the topic"
     return None
-
-
-def _passages(topic: str, document: Document) -> str:
-    """All of the evidence or, from a book, the passages with most of the topic's words."""
-    wanted = frozenset(terms(topic))
-    fragments = [fragment for fragment in document.fragments if fragment.is_evidence]
-    room, kept = READ_CHARACTERS, []
-    for fragment in sorted(
-        fragments, key=lambda f: (not f.in_abstract, -overlap(wanted, document.passage(f)))
-    ):
-        if (room := room - (fragment.end - fragment.start)) < 0:
-            break
-        kept.append(fragment)
-    return "\n\n".join(document.passage(f) for f in sorted(kept, key=lambda f: f.start))
 
 
 def _checked(thesis: ExtractedThesis, document: Document) -> Statement | None:
@@ -157,4 +141,4 @@ def _checked(thesis: ExtractedThesis, document: Document) -> Statement | None:
 
 
 ENGINE = ByEngine(local=(_ask_locally, _quoted), remote=(_ask_model, _written))
-THESES = Stage(name="theses", due=sources, request=ask, decide=record)
+THESES = Stage(name="theses", due=sources, request=ask, decide=record, rule=2)

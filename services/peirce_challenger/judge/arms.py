@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from peirce_text.statement import Statement
-from peirce_text.terms import stem, terms, words
+from peirce_text.terms import keywords, spellings
 
 _LABEL = r"\b[Gg]roup[ -](?P<label>[A-Z]{1,3}|\d)\b"
 _WORDING = r"(?P<wording>(?:(?!\b[Gg]roup\b|\. [A-Z]|[;()]| (?:or|while|whereas) ).){3,90})"
@@ -15,24 +15,24 @@ _DEFINITIONS = (
         rf"(?: ?[(:]|,? (?:who )?(?:receiv\w+|underwent|w(?:as|ere) (?:given|treated))) ?{_WORDING}"
     ),
 )
-_EITHER_ARM = terms("group arm patients treatment mg kg ml")
+_EITHER_ARM = keywords("group arm patients treatment mg kg ml")
 
 
 def arm_names(statement: Statement, text: str) -> list[tuple[str, str]]:
     """Glossary pairs for the labels that the text defines as just one side of the comparison."""
     sides = (statement.subject, statement.comparator)
-    own = [terms(side) - terms(other) - _EITHER_ARM for side, other in (sides, sides[::-1])]
+    own = [keywords(side) - keywords(other) - _EITHER_ARM for side, other in (sides, sides[::-1])]
     if not all(own) or not re.search(_LABEL, text) or re.search(_LABEL, statement.affirmed):
         return []
     wordings: dict[str, frozenset[str]] = defaultdict(frozenset)
     for pattern in _DEFINITIONS:
         for match in pattern.finditer(text):
-            wordings[match["label"]] |= terms(match["wording"])
+            wordings[match["label"]] |= keywords(match["wording"])
     pairs = []
     for side, ours, theirs in ((sides[0], own[0], own[1]), (sides[1], own[1], own[0])):
         fits = {label: len(ours & held) - len(theirs & held) for label, held in wordings.items()}
         best = [label for label, fit in fits.items() if 0 < fit == max(fits.values())]
         if len(best) == 1:
-            name = " ".join([word for word in words(side) if stem(word) in ours][:5])
+            name = " ".join([word for stem, word in spellings(side).items() if stem in ours][:5])
             pairs.append((name, f"group {best[0]}"))
     return pairs

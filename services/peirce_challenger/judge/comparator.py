@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from peirce_contracts.readings import Comparator
 from peirce_text.glossary import mentions
 from peirce_text.statement import Statement
-from peirce_text.terms import coverage, terms
+from peirce_text.terms import coverage, keywords
 
 _INACTIVE: tuple[tuple[Comparator, re.Pattern[str]], ...] = (
     ("placebo", re.compile(r"\b(?:placebos?|sham|saline|vehicle)\b", re.I)),
@@ -57,7 +57,7 @@ _NO_ARM = re.compile(
     r"|observation|standard|conventional|lowest|nothing|neither|expected|previous\w*|general|healthy)\b",
     re.I,
 )
-_FILLER = terms(
+_FILLER = keywords(
     "group arm patient participant subject treatment therapy use user treated daily day week once "
     "twice dose high low two both effect receive receiving given intervention care"
 )
@@ -67,20 +67,20 @@ def comparator_of(
     statement: Statement, quoted: str, summary: str, glossary: Sequence[tuple[str, str]]
 ) -> Comparator:
     """The quoted sentences speak first, since a trial may have a placebo arm and an active one."""
-    named = terms(statement.comparator) - _FILLER or terms(statement.comparator)
+    named = keywords(statement.comparator) - _FILLER or keywords(statement.comparator)
     others = [other for term, other in glossary if mentions(statement.comparator, term)]
-    if coverage(named, terms(f"{quoted} {summary}")) >= 0.5:
+    if coverage(named, keywords(f"{quoted} {summary}")) >= 0.5:
         return "named"
     if any(mentions(f"{quoted} {summary}", other) for other in others):
         return "named"
     aliases = [other for term, other in glossary if mentions(statement.subject, term)]
-    subject = terms(" ".join([statement.subject, *aliases])) - _FILLER
+    subject = keywords(" ".join([statement.subject, *aliases])) - _FILLER
     treats = bool(_TREATS.search(f"{quoted} {summary}"))
     for text in (quoted, summary):
         for kind, pattern in _INACTIVE:
             if pattern.search(text):
                 return kind
-        if treats and any(_rivals(text, subject, terms(statement.outcome))):
+        if treats and any(_rivals(text, subject, keywords(statement.outcome))):
             return "active"
     return "unstated"
 
@@ -91,8 +91,8 @@ def _rivals(text: str, subject: frozenset[str], outcome: frozenset[str]) -> Iter
     for pattern in _ARMS:
         for match in pattern.finditer(plain):
             for ours, theirs in ((match["a"], match["b"]), (match["b"], match["a"])):
-                rival = {term for term in terms(theirs) - _FILLER if not term.isdigit()}
-                if not (terms(ours) & subject) - rival or _NO_ARM.search(theirs):
+                rival = {term for term in keywords(theirs) - _FILLER if not term.isdigit()}
+                if not (keywords(ours) & subject) - rival or _NO_ARM.search(theirs):
                     continue
                 # "The association between X and Y" compares nothing.
                 related = re.search(r"(?:associat|relat|link)\w* $", plain[: match.start()])

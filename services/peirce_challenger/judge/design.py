@@ -5,15 +5,8 @@ import re
 from peirce_contracts.documents import Document
 from peirce_contracts.readings import Design
 from peirce_sources.retractions import notice_kind
+from peirce_text.rhetoric import is_protocol
 
-_PROTOCOL_TITLE = re.compile(
-    r"\b(?:study|trial|research|review) protocol\b|\bprotocol (?:for|of) (?:an?|the)\b.*"
-    r"\b(?:study|trial|review|analysis|evaluation)\b|[:–—] ?(?:an? |the )?protocol\W*$"
-    r"|\brationale,? (?:and |& )?(?:study |trial )?(?:design|methods|protocol)\b"
-    r"|\bdesign,? (?:and |& )?(?:rationale|baseline characteristics)\b"
-    r"|\bstatistical analysis plan\b|^protocol\b(?::| for)",
-    re.I,
-)
 _PLANNED = re.compile(
     r"\bwill (?:be (?:\w+ly )?(?:randomi[sz]ed|recruited|enrolled|allocated|assigned|assessed"
     r"|measured|followed|collected|conducted)|recruit|enrol+|randomi[sz]e|survey|conduct)\b"
@@ -53,7 +46,7 @@ def design_of(document: Document) -> Design:
     types, summary = " ".join(document.publication_types).lower(), overview(document)
     if notice_kind(document):
         return "notice"
-    if "protocol" in types or _PROTOCOL_TITLE.search(document.title):
+    if is_protocol(document):
         return "protocol"
     has_results = any(f.role == "results" and f.in_abstract for f in document.fragments)
     if _PLANNED.search(summary) and not has_results and not _REPORTED.search(summary):

@@ -13,7 +13,7 @@ from peirce_contracts.readings import Design
 from peirce_models.local.embedder import embedder
 from peirce_text.glossary import bare, mentions
 from peirce_text.statement import Statement
-from peirce_text.terms import terms
+from peirce_text.terms import keywords
 
 _CLASS = re.compile(
     r"(?P<name>(?:\S+[ -]){1,4}?)(?:receptor |channel )?"
@@ -47,7 +47,7 @@ def never_named(
         return False
     if kind and kind["action"][:5].lower() not in text.lower():
         return True  # Measuring an enzyme is not inhibiting it.
-    if {term for term in terms(name) if not term.isdigit()} & terms(text):
+    if {term for term in keywords(name) if not term.isdigit()} & keywords(text):
         return False
     # "Statins" is inside "simvastatin", and "DPP-4" is also written "DPP4".
     return _squeezed(name).removesuffix("s") not in _squeezed(text)

@@ -6,22 +6,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from peirce_challenger.judge.salience import is_others_work, result_likeness
 from peirce_contracts.documents import Document, Fragment
 from peirce_models.local.embedder import embedder
 from peirce_text.glossary import glossed
 from peirce_text.language import is_english
-from peirce_text.rhetoric import is_aim, is_others_work, result_likeness
+from peirce_text.rhetoric import purpose_of
 from peirce_text.sentences import Span, sentence_spans
 from peirce_text.statement import Statement
 from peirce_text.statistics import in_words
-from peirce_text.terms import coverage, terms
+from peirce_text.terms import coverage, keywords
 
 _LONGEST_SENTENCE = 700
 _SHORTLIST = 24
 _SENTENCES = 3
 _PREMISE_CHARS = 720
 
-_GENERIC = terms(
+# The model takes "were randomly assigned" for a method even where it only says who is meant, and
+# then misreads the result that follows.
+_ALLOCATED = re.compile(
+    r"\b(?:who|that|which) (?:were|was|had been) (?:randomly )?"
+    r"(?:assigned|allocated|randomi[sz]ed)\b"
+)
+_GENERIC = keywords(
     "level mean median rate score change number value total time incidence proportion percentage "
     "patient participant group mg kg ml day daily week month year"
 )
@@ -57,14 +64,14 @@ def findings(document: Document, glossary: Sequence[tuple[str, str]]) -> list[Se
         heading, rows_left = "", 0
         for start, end in _spans(document.text, fragment):
             raw = document.text[start:end]
-            text = in_words(raw)
+            text = _ALLOCATED.sub("assigned", in_words(raw))
             if fragment.role == "table" and len(raw) < 60 and not re.search(r"[:=|]|\d\.\d", raw):
                 # A row with no values names the few rows under it.
                 heading, rows_left = text, 0 if raw.startswith("Table") else 4
                 continue
             if rows_left:
                 text, rows_left = f"{heading}, {text}", rows_left - 1
-            if not text or not is_english(raw) or is_aim(text):
+            if not text or not is_english(raw) or purpose_of(text) == "aim":
                 continue
             if fragment.role == "discussion" and is_others_work(raw, document):
                 continue
@@ -76,7 +83,7 @@ def ranked(
     statement: Statement, document: Document, sentences: Sequence[Sentence]
 ) -> list[tuple[float, Sentence]]:
     """Best first: by rare words shared with the hypothesis, signs of a result, then meaning."""
-    held = [terms(sentence.text) for sentence in sentences]
+    held = [keywords(sentence.text) for sentence in sentences]
     counts = Counter(term for found in held for term in found)
 
     def share(wanted: frozenset[str], found: frozenset[str]) -> float:
@@ -86,8 +93,8 @@ def ranked(
         return math.fsum(weights[t] for t in wanted & found) / total if total else 0.0
 
     # A hypothesis and its opposite must be judged on the same sentences.
-    whole = terms(statement.affirmed) & terms(statement.opposite or statement.affirmed)
-    outcome = terms(statement.outcome) or whole
+    whole = keywords(statement.affirmed) & keywords(statement.opposite or statement.affirmed)
+    outcome = keywords(statement.outcome) or whole
     focus = 0.75 if len(sentences) > _SHORTLIST else 0.3
     scored = []
     for sentence, found in zip(sentences, held, strict=True):
@@ -121,9 +128,9 @@ def premises(
     chosen: list[Premise] = []
     if long:
         # A full text has many results: those about other outcomes would only be mistaken for ours.
-        outcome = terms(statement.outcome) - _GENERIC
-        if outcome & terms(queue[0][1].text):
-            queue = [pair for pair in queue if outcome & terms(pair[1].text)]
+        outcome = keywords(statement.outcome) - _GENERIC
+        if outcome & keywords(queue[0][1].text):
+            queue = [pair for pair in queue if outcome & keywords(pair[1].text)]
         queue = [pair for pair in queue if pair[0] > queue[0][0] - 0.6]
     while queue and len(chosen) < 1 + long:
         score, best = queue.pop(0)
@@ -135,8 +142,12 @@ def premises(
                 queue.remove(pair)
         text = " ".join(_closed(s.text) for s in sorted(group, key=lambda s: s.span))
         # "The intervention group did better" means nothing until the title says which it was.
-        subject = terms(statement.subject or statement.affirmed) - _GENERIC
-        if title and title not in group and coverage(subject, terms(text)) < (0.3 if long else 1):
+        subject = keywords(statement.subject or statement.affirmed) - _GENERIC
+        if (
+            title
+            and title not in group
+            and coverage(subject, keywords(text)) < (0.3 if long else 1)
+        ):
             text = f"{_closed(title.text)} {text}"
         chosen.append(Premise(text, tuple(group), score))
     return chosen

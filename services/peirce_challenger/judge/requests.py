@@ -11,7 +11,7 @@ from peirce_models.local.weights import EMBEDDER, NLI
 from peirce_runtime.requests import Context
 
 # Raise it with any change to the adapter or to the rules that turn text into a reading.
-JUDGE_VERSION = "4"
+JUDGE_VERSION = "5"
 
 
 class ReadStance(LocalRequest):

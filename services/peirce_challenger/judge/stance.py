@@ -22,21 +22,18 @@ from peirce_challenger.judge.model import (
 from peirce_challenger.judge.naming import never_named
 from peirce_challenger.judge.premises import Premise, Sentence, premises
 from peirce_contracts.calls import Reply
-from peirce_contracts.documents import Document, Quote
+from peirce_contracts.documents import Document
 from peirce_contracts.readings import Reading
 from peirce_models.local.encoder import encoder
 from peirce_models.local.entailment import entailment
 from peirce_text.glossary import learn
 from peirce_text.language import is_english
-from peirce_text.rhetoric import sets_the_scene
+from peirce_text.rhetoric import purpose_of
 from peirce_text.statement import Statement, parse
+from peirce_text.statistics import has_estimate, is_tested
 
 _LONGEST_HYPOTHESIS = 300
 _SURE_WHEN_UNNAMED = 0.9  # Not 1: the study may use a synonym that no source defines.
-_ESTIMATE = re.compile(
-    r"\d\s?(?:%|percent)|\b[Pp]\s?[=<>≤]|\b(?:CI|OR|RR|HR|SMD)\b|\d[- ]fold|\d (?:vs|versus)"
-    r"|\b(?:by|from|ratio,?|difference,?(?: of)?) [-−+]?\d"
-)
 
 
 def read_stance(
@@ -78,7 +75,7 @@ def read_stance(
         design=design,
         denies_effect=statement.denies,
         two_sided=finding in (AS_STATED, OPPOSITE) and opinions[best].two_sided,
-        effect=None if finding == NONE else _effect(quotes),
+        effect=next((q for q in quotes if finding != NONE and has_estimate(q.text)), None),
     )
 
 
@@ -120,7 +117,7 @@ def _deciding(
     sentences: tuple[Sentence, ...], statement: Statement, finding: int
 ) -> tuple[Sentence, ...]:
     """The sentences that give the finding when read alone, or all if it takes them together."""
-    telling = [s for s in sentences if not sets_the_scene(s.text)] or sentences
+    telling = [s for s in sentences if _tells(s.text)] or sentences
     # A result as first reported makes a better quote than a table's row or a later remark.
     sentences = tuple(sorted(telling, key=lambda s: s.fragment.role in ("discussion", "table")))
     if len(sentences) == 1:
@@ -129,5 +126,7 @@ def _deciding(
     return tuple(s for s, p in zip(sentences, alone, strict=True) if p[finding] > 0.5) or sentences
 
 
-def _effect(quotes: Sequence[Quote]) -> Quote | None:
-    return next((quote for quote in quotes if _ESTIMATE.search(quote.text)), None)
+def _tells(sentence: str) -> bool:
+    """False for who was enrolled and what they got, and for a table's row that tests nothing."""
+    untested_row = re.search(": .* = .*; ", sentence) and not is_tested(sentence)
+    return purpose_of(sentence) == "finding" and not untested_row

@@ -17,17 +17,13 @@ from peirce_challenger.rules.relation import (
     opposed_effects,
 )
 from peirce_models.local.requests import Entailment
-from peirce_text.findings import findings
-from peirce_text.lexicon import (
-    FUNCTION_WORDS,
-    MANY_VALUED,
-    OPPOSED,
-    opposites,
-    sign_of,
-    stem,
-)
+from peirce_text.direction import OPPOSED, opposites, turned_round
+from peirce_text.effects import effects
+from peirce_text.lexicon import FUNCTION_WORDS, sign_of
+from peirce_text.negation import affirm_roughly
 from peirce_text.quantities import paired
-from peirce_text.wording import Wording, affirmed, reversed_direction, specific
+from peirce_text.wording import Wording, specific
+from peirce_text.words import stem, stems
 
 Question = tuple[str, str]
 Answers = Mapping[Question, Entailment]
@@ -35,6 +31,11 @@ Answers = Mapping[Question, Entailment]
 LIKELY = 0.5
 SURE = 0.9
 DOUBT = 0.2
+# A subject can stand in these relations to many things at once, so two objects don't conflict.
+MANY_VALUED = stems(
+    """treat contain include use found occur produce require need indicate contraindicate
+    recommend involve provide bind act give present suitable useful common seen measure"""
+)
 
 
 def questions(pair: Pair) -> list[Question]:
@@ -82,7 +83,7 @@ def by_entailment(pair: Pair, answers: Answers) -> Judged:
 
 def _denies_an_effect_alone(pair: Pair) -> bool:
     """ "It lowers X" entails "it does not raise X", and still is another finding."""
-    own, theirs = findings(pair.first), findings(pair.second)
+    own, theirs = effects(pair.first), effects(pair.second)
     return bool(own and theirs) and own[0].null != theirs[0].null
 
 
@@ -102,7 +103,8 @@ def _undone(pair: Pair) -> list[Question]:
     if one.terms == other.terms or pair.long:
         return []
     if one.negated != other.negated:
-        return [(affirmed(one), other.text) if one.negated else (one.text, affirmed(other))]
+        first, second = (affirm_roughly(c.text) if c.negated else c.text for c in (one, other))
+        return [(first, second)]
     turned = [(text, b.text) for a, b in ((one, other), (other, one)) if (text := _turned(a, b))]
     return [] if one.negated else turned[:1]
 
@@ -110,7 +112,7 @@ def _undone(pair: Pair) -> list[Question]:
 def _turned(claim: Wording, other: Wording) -> str | None:
     signs = [{sign_of(word) for word in one.words} - {None, "link"} for one in (claim, other)]
     turns = {"less", "inversely"} & {*claim.words, *other.words}
-    return None if signs[0] and signs[0] == signs[1] and not turns else reversed_direction(claim)
+    return None if signs[0] and signs[0] == signs[1] and not turns else turned_round(claim.text)
 
 
 def _same_thing(pair: Pair, answers: Answers) -> bool:
@@ -152,13 +154,8 @@ def _other_object(one: Wording, other: Wording) -> bool:
     """As in "copper conducts heat" beside "copper conducts electricity"."""
     if any(re.search(r"\b(?:is|are|was|were)\b", claim.text) for claim in (one, other)):
         return False
-    same = len(
-        list(
-            takewhile(
-                lambda ab: stem(ab[0]) == stem(ab[1]), zip(one.core, other.core, strict=False)
-            )
-        )
-    )
+    alike = (stem(a) == stem(b) for a, b in zip(one.core, other.core, strict=False))
+    same = sum(takewhile(bool, alike))
     return same > len(one.subject) and one.core[same - 1] not in FUNCTION_WORDS
 
 

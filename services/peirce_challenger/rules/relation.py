@@ -4,17 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from peirce_contracts.theses import Basis, Relation
-from peirce_text.findings import findings
-from peirce_text.lexicon import (
-    OPPOSED,
-    opposites,
-    sign_of,
-    stem,
-    synonyms,
-)
+from peirce_text.direction import OPPOSED, opposites, synonyms
+from peirce_text.effects import effects
+from peirce_text.lexicon import sign_of
 from peirce_text.quantities import paired
 from peirce_text.topic import read_topic
 from peirce_text.wording import Wording, specific, wording
+from peirce_text.words import stem
 
 FINDING_CONFIDENCE = 0.7
 ANSWER_CONFIDENCE = 0.6
@@ -62,6 +58,11 @@ class Pair:
         return max(len(claim.words) for claim in self.wordings) > LONG_CLAIM
 
     @property
+    def insignificant(self) -> list[bool]:
+        """For each claim, whether its statistics deny an effect that its words report."""
+        return [any(one.insignificant for one in effects(c)) for c in (self.first, self.second)]
+
+    @property
     def numbers_differ(self) -> bool:
         return bool(paired(*(claim.quantities for claim in self.wordings))[1])
 
@@ -79,15 +80,15 @@ def by_words(pair: Pair) -> Judged | None:
     if len(one.core) != len(other.core) or len(equal) + len(differing) != len(one.quantities):
         return None
     changed = [(a, b) for a, b in zip(one.core, other.core, strict=True) if not synonyms(a, b)]
-    denied = one.negated != other.negated
+    denies = [c.negated or null for c, null in zip((one, other), pair.insignificant, strict=True)]
     if len(changed) == 1 and opposites(*changed[0]) and stem(changed[0][0]) not in one.subject:
-        opposed = not (one.negated or other.negated or differing)
+        opposed = not (any(denies) or differing)
         return Judged("contradicts", 1.0, "opposite") if opposed else None
-    if changed:
+    if changed or (differing and any(pair.insignificant)):
         return None
     if differing:
         return Judged("contradicts", 1.0, "quantity") if numbers_conflict(pair) else UNRELATED
-    if denied:
+    if denies[0] != denies[1]:
         return Judged("contradicts", 1.0, "negation")
     whole = len(one.words) == len(other.words) and all(map(synonyms, one.words, other.words))
     in_order = all(a.equals(b) for a, b in zip(one.quantities, other.quantities, strict=False))
@@ -97,8 +98,9 @@ def by_words(pair: Pair) -> Judged | None:
 def by_findings(pair: Pair) -> Judged | None:
     """For the local engine, before NLI: findings on one question, and claims far apart."""
     one, other = pair.wordings
-    own, theirs = findings(pair.first), findings(pair.second)
-    if pair.quoted and null_against_effect(pair):
+    own, theirs = effects(pair.first), effects(pair.second)
+    # NLI is shown no statistics, so it would take an insignificant effect for an effect.
+    if (pair.quoted or any(pair.insignificant)) and null_against_effect(pair):
         return (
             UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
         )
@@ -130,10 +132,9 @@ def numbers_conflict(pair: Pair) -> bool:
     """Two studies' estimates of one effect differ without contradicting each other."""
     one, other = pair.wordings
     differing = paired(one.quantities, other.quantities)[1]
+    estimates = pair.reported or (pair.quoted and pair.long) or any(pair.insignificant)
     inside = all(a.holds(b) or b.holds(a) for a, b in differing)
-    return not (
-        pair.reported or (pair.quoted and pair.long) or inside or one.negated or other.negated
-    )
+    return not (estimates or inside or one.negated or other.negated)
 
 
 def _name_different_things(one: Wording, other: Wording) -> bool:
@@ -164,7 +165,7 @@ def _kindred(one: str, other: str) -> bool:
 
 
 def null_against_effect(pair: Pair) -> bool:
-    both = ((a, b) for a in findings(pair.first) for b in findings(pair.second))
+    both = ((a, b) for a in effects(pair.first) for b in effects(pair.second))
     return any(a.denies(b) or b.denies(a) for a, b in both)
 
 
@@ -184,11 +185,11 @@ def _answer_differently(pair: Pair) -> bool:
 def may_answer_differently(pair: Pair) -> bool:
     """One answers the topic, and the other may do so in words that only a model can match."""
     topic, claims = read_topic(pair.topic), (pair.first, pair.second)
-    main = [finding for claim in claims for finding in findings(claim)[:1]]
-    if not pair.quoted or pair.one_source or len({finding.null for finding in main}) < 2:
+    main = [effect for claim in claims for effect in effects(claim)[:1]]
+    if not pair.quoted or pair.one_source or len({effect.null for effect in main}) < 2:
         return False
     return any(map(topic.answered_by, main)) and all(map(topic.named_in, claims))
 
 
 def opposed_effects(pair: Pair) -> bool:
-    return any(a.opposes(b) for a in findings(pair.first) for b in findings(pair.second))
+    return any(a.opposes(b) for a in effects(pair.first) for b in effects(pair.second))

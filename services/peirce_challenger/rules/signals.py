@@ -11,7 +11,7 @@ from peirce_runtime.state import State
 from peirce_text import cues
 from peirce_text.phrases import phrases
 from peirce_text.questions import aspects_of
-from peirce_text.words import overlap, terms
+from peirce_text.terms import overlap
 from peirce_views.discover.hypotheses import Written
 from peirce_views.library import library
 
@@ -89,7 +89,7 @@ def _objections(state: State, written: Written, comparison: Comparison) -> Itera
         part = "source" if document.extent == "full" else "abstract"
         text = " ".join(document.passage(f) for f in document.fragments if f.is_evidence)
         subjects = _subjects(question)
-        if absent := [p for p in subjects if overlap(frozenset(terms(p)), text) <= 0.5]:
+        if absent := [p for p in subjects if overlap(p, text) <= 0.5]:
             yield Objection(
                 text=f"It may not hold in your setting: the {part} doesn't mention "
                 f"{_listed(absent, 'or')}.",

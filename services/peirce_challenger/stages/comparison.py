@@ -197,4 +197,4 @@ def _comparison(keys: KeyPair, judged: Judged) -> Comparison:
 
 
 ENGINE = ByEngine(local=(_ask_locally, _inferred), remote=(_ask_model, _said))
-RELATE_THESES = Stage(name=NAME, due=batches, request=ask, decide=compare)
+RELATE_THESES = Stage(name=NAME, due=batches, request=ask, decide=compare, rule=2)

@@ -146,5 +146,6 @@ CHALLENGE = Stage(
     due=partial(owed, stage="challenge"),
     request=ENGINE.request,
     decide=record_critique,
+    rule=2,
     announces=False,
 )

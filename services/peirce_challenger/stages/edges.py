@@ -1,6 +1,5 @@
 """Judges each claim against the nearest findings of other studies."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -18,12 +17,11 @@ from peirce_models.engines import ByEngine
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State, derived
+from peirce_text.statistics import without_statistics
 from peirce_views.verify.claims import Extracted, edge_id, extracted, short_id
 
 Answers = dict[str, tuple[Stance, float | None]]
 """The stance and confidence of each neighbour, as S1, S2 and so on."""
-
-_STATISTICS = re.compile(r"\s*(?:\((?=[^()]*\d)[^()]*\)|\[(?=[^\[\]]*\d)[^\[\]]*\])")
 
 
 class EdgeReading(BaseModel):
@@ -66,11 +64,6 @@ def _compared(state: State, task: Task) -> tuple[Extracted, list[Extracted]]:
     return claims[claim], [claims[other] for other in others if other in claims]
 
 
-def without_statistics(sentence: str) -> str:
-    """No other study could support a claim down to its numbers."""
-    return " ".join(_STATISTICS.sub("", _STATISTICS.sub("", sentence)).split()) or sentence
-
-
 def is_plausible(stance: Stance, one: SourceJudged, other: SourceJudged) -> bool:
     """Whether an edge fits what the two sources found about the hypothesis.
 
@@ -110,6 +103,7 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 def _ask_locally(state: State, task: Task) -> Request:
     claim, others = _compared(state, task)
     return ReadPremises(
+        # No other study could support a claim down to its numbers.
         nli_hypothesis=without_statistics(claim.text),
         premises=tuple(other.quote.text for other in others),
         tuned=state.settings(JudgeSettings).judge == "tuned",

@@ -61,4 +61,4 @@ def _judge(state: State, task: Task) -> LocalJudge | ModelJudge:
     return judge_for(state, task.kind, state.brief.hypothesis or "", document)
 
 
-JUDGE = Stage(name="judge", due=sources, request=ask, decide=record)
+JUDGE = Stage(name="judge", due=sources, request=ask, decide=record, rule=2)

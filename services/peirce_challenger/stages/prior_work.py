@@ -13,7 +13,7 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.sentences import sentence_spans
-from peirce_text.words import overlap, terms
+from peirce_text.terms import overlap
 from peirce_views.discover.hypotheses import Written, owed, trials
 from peirce_views.discover.inquiry import papers
 from peirce_views.discover.steps import step_failed
@@ -67,11 +67,10 @@ def _searched(state: State, written: Written) -> list[Document]:
 
 
 def _nearest_sentence(document: Document, text: str) -> tuple[int, int]:
-    wanted = frozenset(terms(text))
     passages = [f for f in document.fragments if f.is_evidence]
     passages = [f for f in passages if f.role != "title"] or passages
     spans = [span for f in passages for span in sentence_spans(document.text, f.start, f.end)]
-    return max(spans, key=lambda s: overlap(wanted, document.text[s[0] : s[1]]), default=(0, 0))
+    return max(spans, key=lambda s: overlap(text, document.text[s[0] : s[1]]), default=(0, 0))
 
 
 PRIOR = Stage(
@@ -79,5 +78,6 @@ PRIOR = Stage(
     due=partial(owed, stage="prior"),
     request=search,
     decide=record_nearest,
+    rule=2,
     announces=False,
 )

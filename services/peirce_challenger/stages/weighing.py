@@ -58,5 +58,6 @@ WEIGH = Stage(
     due=partial(owed, stage="weigh"),
     request=weigh,
     decide=record_evidence,
+    rule=2,
     announces=False,
 )

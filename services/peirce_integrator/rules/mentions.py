@@ -5,14 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from peirce_contracts.results.integration import Candidate, Dependency
-from peirce_integrator.rules.keywords import keywords, spellings
+from peirce_text.negation import DENIAL
+from peirce_text.terms import keywords, spellings
 
 _NEEDS = re.compile(
     r"\b(?:requires?|needs?|(?:depends?|builds?|building|relies|rely|rests?) (?:up)?on|"
     r"(?P<assumes>assumes?|assuming|presupposes?))\b",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"(?:\b(?:not|never|no longer|without|neither|nor)|n['’]t)\W+(?:\w+\W+)?$")
+_DENIED = re.compile(rf"(?:{DENIAL.pattern})\W+(?:\w+\W+)?$")
 _CLAUSE_END = re.compile(r"[.;,](?:\s|$)|\b(?:but|unlike|whereas|while|not|no|than|without)\b")
 LEAST_SHARED = 3
 LEAST_SHARE = 0.6
@@ -38,7 +39,7 @@ def _named(hypotheses: Sequence[Candidate]) -> Iterator[Dependency]:
     for hypothesis in hypotheses:
         for text in (hypothesis.statement, hypothesis.mechanism):
             for cue in _NEEDS.finditer(text):
-                if _DENIAL.search(text[max(0, cue.start() - 40) : cue.start()].lower()):
+                if _DENIED.search(text[max(0, cue.start() - 40) : cue.start()].lower()):
                     continue
                 clause = _CLAUSE_END.split(text[cue.end() : cue.end() + 200])[0]
                 for name in _names_in(clause):

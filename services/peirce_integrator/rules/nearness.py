@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peirce_contracts.results.synthesize import Thesis
-from peirce_text.findings import findings
+from peirce_integrator.rules.clustering import average_linkage
+from peirce_text.effects import effects
 from peirce_text.wording import wording
 from peirce_views.synthesize.theses import KeyPair, ordered
 
@@ -65,17 +66,17 @@ def pairs_to_judge(members: Sequence[Thesis], space: Space, nearest: int) -> lis
 
 
 def _denies(claim: str) -> bool:
-    return wording(claim).negated or any(finding.null for finding in findings(claim))
+    return wording(claim).negated or any(effect.null for effect in effects(claim))
 
 
 def _agglomerated(keys: Sequence[str], space: Space, similarity: float) -> list[list[str]]:
     if len(keys) < 2:
         return [[key] for key in keys]
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import pdist
+    from scipy.spatial.distance import pdist, squareform
 
-    distances = pdist(_matrix(keys, space), "cosine").round(4).clip(0)
-    labels = fcluster(linkage(distances, "average"), 1 - similarity, "distance")
+    labels = average_linkage(
+        1 - squareform(pdist(_matrix(keys, space), "cosine").round(4)), similarity
+    )
     found: dict[int, list[str]] = {}
     for key, label in zip(keys, labels, strict=True):
         found.setdefault(label, []).append(key)

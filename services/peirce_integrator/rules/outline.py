@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from peirce_contracts.results.integration import Candidate, Cluster, Dependency
-from peirce_integrator.rules.keywords import spellings
+from peirce_text.terms import keywords, spellings
 
 MOST_LISTED = 5
 LOOSE = 0.3
-_VAGUE_STEMS = """also becam becom demonstr effect found get give high howev larg low made make may
-might new novel often one present report result show shown studi two use via well within work"""
-_VAGUE = frozenset(_VAGUE_STEMS.split())
+_VAGUE = keywords(
+    """became become demonstrate effect found get give high large low made make new novel often one
+    present report result show shown study two use well work"""
+)
 
 
 class Role(BaseModel):

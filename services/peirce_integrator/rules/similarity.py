@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peirce_contracts.results.integration import Candidate
-from peirce_integrator.rules.keywords import keywords
+from peirce_text.terms import keywords
 
 Matrix = NDArray[np.float64]
 

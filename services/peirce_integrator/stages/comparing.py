@@ -10,12 +10,12 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import HypothesesCompared, Nearness
 from peirce_contracts.settings.integration import IntegrationSettings
-from peirce_integrator.rules.keywords import keywords
 from peirce_integrator.stages import steps
 from peirce_models.local.requests import Embed, Vectors
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_text.terms import keywords
 from peirce_views.integrate.result import current, eligible, requirements
 
 if TYPE_CHECKING:
@@ -101,4 +101,4 @@ def _finds_neighbours(state: State) -> bool:
     return asks and len(given.hypotheses) > _room(state) + 1
 
 
-COMPARE = Stage(name="compare", due=due, request=request, decide=decide)
+COMPARE = Stage(name="compare", due=due, request=request, decide=decide, rule=2)

@@ -15,13 +15,13 @@ from peirce_contracts.results.integration import (
     RequirementCoverage,
 )
 from peirce_contracts.settings.integration import IntegrationSettings
-from peirce_integrator.rules.keywords import keywords, spellings
 from peirce_integrator.stages import steps
 from peirce_integrator.stages.comparing import nearness
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
+from peirce_text.terms import keywords, spellings
 from peirce_views.integrate.result import eligible, requirements
 
 Match = tuple[Candidate, float]
@@ -51,14 +51,11 @@ def request(state: State, task: Task) -> Request | None:
     if (model := steps.model_of(state, task.kind)) is None:
         return None
     requirement, matches = _parts(state, task)
-    listing = steps.described(sorted((match[0] for match in matches), key=lambda h: h.id))
-    everyone = len(matches) == len(eligible(state).hypotheses)
     return PROMPT.ask(
         model=model,
         sources=steps.sources(state),
         question=evidence(eligible(state).question or "None was given.", tag="question"),
-        same_for_all=listing if everyone else "",
-        nearest="" if everyone else listing,
+        **steps.listing(state, sorted((match[0] for match in matches), key=lambda h: h.id)),
         requirement=evidence(requirement.description, tag="requirement"),
     )
 
@@ -150,4 +147,4 @@ def _parts(state: State, task: Task) -> tuple[Requirement, list[Match]]:
     return requirements(state)[place], [(hypotheses[p], score) for p, score in near.matches[place]]
 
 
-COVERAGE = Stage(name="coverage", due=due, request=request, decide=decide)
+COVERAGE = Stage(name="coverage", due=due, request=request, decide=decide, rule=2)

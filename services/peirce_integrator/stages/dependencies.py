@@ -61,14 +61,10 @@ def request(state: State, task: Task) -> Request | None:
     if task.subject == WHOLE or (model := steps.model_of(state, task.kind)) is None:
         return None
     own, shown = _shown(state, task)
-    listing = steps.described(shown)
-    # When every call lists the same hypotheses, the list goes in the part that is cached.
-    everyone = len(shown) == len(eligible(state).hypotheses)
     return PROMPT.ask(
         model=model,
         sources=steps.sources(state),
-        same_for_all=listing if everyone else "",
-        nearest="" if everyone else listing,
+        **steps.listing(state, shown),
         subject=evidence(own.id, tag="subject"),
     )
 
@@ -114,4 +110,4 @@ def _mapped(state: State, task: Task, edges: Sequence[Dependency]) -> Event:
     )
 
 
-DEPENDENCIES = Stage(name="dependencies", due=due, request=request, decide=decide)
+DEPENDENCIES = Stage(name="dependencies", due=due, request=request, decide=decide, rule=2)

@@ -48,4 +48,4 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [clustered, *failures]
 
 
-CLUSTERS = Stage(name="clusters", due=due, request=request, decide=decide)
+CLUSTERS = Stage(name="clusters", due=due, request=request, decide=decide, rule=2)

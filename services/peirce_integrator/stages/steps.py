@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from peirce_contracts.calls import Failure
 from peirce_contracts.event import Event
@@ -18,7 +19,7 @@ from peirce_models.ask import evidence
 from peirce_models.engines import language_model
 from peirce_runtime.service import Task
 from peirce_runtime.state import State
-from peirce_views.integrate.result import current
+from peirce_views.integrate.result import current, eligible
 
 LONGEST_FIELD = 1500
 
@@ -43,6 +44,12 @@ def sources(state: State) -> tuple[str, ...]:
 
 def described(hypotheses: Iterable[Candidate]) -> str:
     return "\n".join(evidence(_fields(h), tag="hypothesis", id=h.id) for h in hypotheses)
+
+
+def listing(state: State, shown: Sequence[Candidate]) -> dict[str, Any]:
+    """Two fields of a prompt. A list that every call shares goes in the part that is cached."""
+    text, everyone = described(shown), len(shown) == len(eligible(state).hypotheses)
+    return {"same_for_all": text if everyone else "", "nearest": "" if everyone else text}
 
 
 def _fields(hypothesis: Candidate) -> str:

@@ -135,4 +135,4 @@ def _shown(members: Sequence[Candidate]) -> list[Candidate]:
     return [member for member in members if member.id in best]
 
 
-THEORIES = Stage(name="theories", due=due, request=request, decide=decide)
+THEORIES = Stage(name="theories", due=due, request=request, decide=decide, rule=2)

@@ -14,9 +14,9 @@ from peirce_models.local.requests import Embed, Vectors, embed
 from peirce_runtime.requests import Context, Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_text.lexicon import stem
 from peirce_text.topic import read_topic
 from peirce_text.wording import tokens
+from peirce_text.words import stem
 from peirce_views.synthesize.theses import choose, pages, theses
 
 
@@ -111,4 +111,4 @@ def _to_embed(state: State) -> list[Thesis]:
     return [t for group in groups.values() if not compares_all(group, nearest) for t in group]
 
 
-TOPICS = Stage(name="topics", request=ask, decide=cluster)
+TOPICS = Stage(name="topics", request=ask, decide=cluster, rule=2)

@@ -11,8 +11,9 @@ from peirce_models.retrieval import Entry
 from peirce_text import cues
 from peirce_text.citations import cite
 from peirce_text.language import is_english
+from peirce_text.rhetoric import leans_back
 from peirce_text.sentences import sentence_spans
-from peirce_text.words import overlap, terms
+from peirce_text.terms import overlap
 
 MOST_SENTENCES = 24
 LEAST_MERIT = -0.05
@@ -64,9 +65,7 @@ def connection(
     quoted = [max(column) for column in zip(*(rows[one] for one in (main, *others)), strict=True)]
     summary = Entry.of(document).lead
     closeness = {
-        r.id: round(
-            fmean((whole[n], quoted[n], overlap(frozenset(terms(r.description)), summary))), 3
-        )
+        r.id: round(fmean((whole[n], quoted[n], overlap(r.description, summary))), 3)
         for n, r in enumerate(wanted, split)
     }
     nearest = max(range(split), key=whole.__getitem__)
@@ -99,7 +98,6 @@ def _supporting(main: Sentence, best_first: Sequence[Sentence]) -> list[Sentence
 
 def _sentences(document: Document, question: str) -> list[Sentence]:
     """The abstract's first; then those of the body that share most words with the question."""
-    wanted = frozenset(terms(question))
     fragments = [f for f in document.fragments if f.role in _FINDINGS]
     groups = [[f for f in fragments if f.in_abstract], [f for f in fragments if not f.in_abstract]]
     abstract, body = (
@@ -112,7 +110,7 @@ def _sentences(document: Document, question: str) -> list[Sentence]:
         )
         for group in groups
     )
-    body.sort(key=lambda one: -one.merit - overlap(wanted, one.quote.text))
+    body.sort(key=lambda one: -one.merit - overlap(question, one.quote.text))
     return [*abstract, *body][:MOST_SENTENCES]
 
 
@@ -135,7 +133,7 @@ def _merit(text: str) -> float:
         + 0.03 * cues.measures(text)
         - 0.25 * cues.is_intent(text)
         - 0.15 * (cues.names_a_difficulty(text) and not announced)
-        - 0.05 * cues.leans_back(text)
+        - 0.05 * leans_back(text)
     )
 
 

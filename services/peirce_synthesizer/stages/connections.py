@@ -161,4 +161,5 @@ CONNECT = Stage(
     due=each_seed,
     request=ENGINE.request,
     decide=record_connections,
+    rule=2,
 )

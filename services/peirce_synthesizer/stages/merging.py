@@ -13,17 +13,13 @@ from peirce_models.local.requests import Embed, Vectors
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_text.words import terms
+from peirce_text.direction import direction_of
+from peirce_text.negation import DENIAL
+from peirce_text.terms import terms
+from peirce_text.words import words
 from peirce_views.discover.hypotheses import first_drafts, writing
 from peirce_views.discover.steps import cause
 from peirce_views.library import library
-
-# Embeddings barely tell "raises" from "lowers", or 5% from 50%.
-_SIGNS = {
-    "not": r"\b(?:not|no|never|cannot|without|fails? to)\b|n't",
-    "up": r"\b(?:increas|rais|higher|more\b|enhanc|improv|promot|accelerat|boost|faster|longer)",
-    "down": r"\b(?:decreas|reduc|lower|less\b|fewer|inhibit|suppress|impair|worsen|slow|shorter)",
-}
 
 
 def compare(state: State, task: Task) -> Request | None:
@@ -68,9 +64,11 @@ def similarity(one: str, other: str, cosine: float) -> float:
     return round(max(cosine, len(first & second) / (len(first | second) or 1)), 3)
 
 
-def _signs(text: str) -> tuple[list[str], set[str]]:
-    found = re.finditer("|".join(f"(?P<{k}>{v})" for k, v in _SIGNS.items()), text.lower())
-    return [match.lastgroup or "" for match in found], set(re.findall(r"\d+(?:\.\d+)?", text))
+def _signs(text: str) -> tuple[list[int], set[str]]:
+    """Its directions and denials in order, and its numbers: embeddings barely tell those apart."""
+    said = words(DENIAL.sub(" not ", text))
+    signs = [direction_of(word) for word in said if direction_of(word) or word == "not"]
+    return signs, set(re.findall(r"\d+(?:\.\d+)?", text))
 
 
 def _nothing_written(state: State) -> RunFailed:
@@ -91,4 +89,4 @@ def _nothing_written(state: State) -> RunFailed:
     )
 
 
-MERGE = Stage(name="merge", request=compare, decide=merge)
+MERGE = Stage(name="merge", request=compare, decide=merge, rule=2)

@@ -85,5 +85,6 @@ REFINE = Stage(
     due=partial(owed, stage="refine"),
     request=refine,
     decide=record_refinement,
+    rule=2,
     announces=False,
 )

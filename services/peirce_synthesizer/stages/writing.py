@@ -116,4 +116,5 @@ WRITE = Stage(
     due=each_plan,
     request=write,
     decide=record_hypothesis,
+    rule=2,
 )

@@ -125,7 +125,7 @@ async def test_plain_nli_tells_paraphrase_from_contradiction():
         "Climbers often drink tea.",
     )
     reply = await Entail(pairs=tuple((premise, claim) for claim in claims)).perform(Memory())
-    labels = [pair.label for pair in reply.read(Entailments).pairs]
+    labels = [label(pair) for pair in reply.read(Entailments).pairs]
     assert labels == ["supports", "refutes", "neutral"]
 
 
@@ -133,4 +133,8 @@ async def test_plain_nli_tells_paraphrase_from_contradiction():
 async def test_the_end_of_an_over_long_premise_is_read():
     filler = " ".join(f"Item {n} of the agenda was discussed." for n in range(70))
     (answer,) = await entail([(f"{filler} The bridge was painted red.", "The bridge is red.")])
-    assert answer.label == "supports"
+    assert label(answer) == "supports"
+
+
+def label(answer):
+    return max(answer.model_dump(), key=answer.model_dump().get)

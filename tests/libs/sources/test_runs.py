@@ -5,14 +5,12 @@ import json
 import pytest
 
 import peirce
-from peirce_analyst.stages import searching
-from peirce_contracts.calls import Reply
 from peirce_contracts.errors import UsageError
 from peirce_gateway.cli import main
 from peirce_sources import isolation
 from peirce_views.library import EXCLUDED, library
 from tests.fakes.claude import FakeClaude
-from tests.fakes.given import given, when
+from tests.fakes.given import given
 from tests.fakes.literature import Answer, Paper
 from tests.libs.sources.samples import EXPORTS, document, fields, records
 
@@ -79,26 +77,6 @@ def test_excluding_any_copy_leaves_the_paper_out_but_distinct():
     sources = library(given("verify", documents=[one, other, kept], settings={"exclude": other.id}))
     assert (list(sources.usable), list(sources.distinct)) == ([kept.id], [one.id, kept.id])
     assert sources.rows[0].reason == EXCLUDED
-
-
-@pytest.mark.parametrize("job", ["verify", "discover", "synthesize"])
-def test_half_of_the_queries_refute_whatever_a_model_plans(job):
-    state = given(job, settings={"search": "pubmed", "model": "claude-x"}, topic=HYPOTHESIS)
-    plan = searching.QueryPlan(
-        supporting=["catechin[tiab] *", "a b", "c d"], refuting=["?", "null"]
-    )
-    planned = when(state, searching.QUERIES, lambda request: Reply.of(plan))
-    assert [event.side for event in planned] == ["for", "against"] * 2
-    assert [event.content.query_text for event in planned[2:]] == ["catechin tiab", "null"]
-
-
-def test_papers_past_the_cap_on_look_ups_are_said_to_be_unchecked():
-    documents = [record.document for record in records(EXPORTS["ris"])]
-    settings = {"search": "pubmed", "search_checks": 0}
-    state = given("verify", documents=documents, settings=settings, finished=["read", "search"])
-    (checked,) = when(state, searching.RETRACTIONS)
-    assert set(checked.standings.values()) == {"unchecked"}
-    assert "search_checks" in checked.content.text
 
 
 def test_an_unknown_engine_is_refused_before_a_run_starts(literature):

@@ -1,5 +1,6 @@
 import pytest
 
+from peirce_challenger.judge.arms import arm_names
 from peirce_challenger.judge.comparator import comparator_of
 from peirce_challenger.judge.design import design_of
 from peirce_challenger.judge.premises import findings
@@ -79,3 +80,15 @@ def test_an_endless_sentence_is_split_and_nothing_is_lost():
     pieces = [s.text for s in findings(build_document("k", abstract=text), ())]
     assert " ".join(pieces) == text
     assert max(map(len, pieces)) <= 700
+
+
+def test_a_lettered_group_is_named_after_its_treatment():
+    text = "Group A (n = 30) received ketamine. The rest had oral midazolam (group B)."
+    statement = parse("Ketamine increases sedation compared with midazolam")
+    assert arm_names(statement, text) == [("ketamine", "group A"), ("midazolam", "group B")]
+
+
+def test_a_comparator_is_not_named_by_a_word_that_starts_like_it():
+    statement = parse("Naproxen reduces pain compared with hydrochlorothiazide")
+    summary = "A trial of naproxen hydrochloride or placebo."
+    assert comparator_of(statement, "No difference.", summary, ()) == "placebo"

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from peirce._hypotheses import CONNECTION_TYPES, read_hypotheses
 from peirce_contracts.events.integration import HypothesesSupplied
 from peirce_integrator.rules.clustering import average_linkage
-from peirce_integrator.rules.keywords import keywords
 from peirce_integrator.rules.similarity import likeness
 from peirce_integrator.stages.finishing import PROGRAMME
 from peirce_views.integrate.result import integration
@@ -29,10 +28,6 @@ def decided(hypotheses, **file):
 
 def similarity(*hypotheses, vectors=None):
     return likeness(read_hypotheses(hypotheses).hypotheses, vectors).total()[0, 1]
-
-
-def test_keywords_are_stems_less_stop_words():
-    assert keywords("The Trees aren't tracing; it’s a traced tree's") == {"tree", "trace"}
 
 
 def test_similarity_is_the_weighted_sum_of_its_five_parts():

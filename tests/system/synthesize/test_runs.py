@@ -220,3 +220,10 @@ def test_markup_and_formulas_in_a_table_stay_text():
     report = markdown.document(blocks_of(result))
     assert "<b>" not in report and "<i>" not in report and "[melts](x)" not in report
     assert ",'=cmd()," in tables.thesis_table(result)
+
+
+async def test_an_effect_that_failed_its_test_is_in_tension_with_one_that_passed(client):
+    claims = ("Aspirin reduced mortality (p<0.01).", "Aspirin reduced mortality (p>0.05).")
+    result = await client.synthesize("aspirin", theses=[row(c[-7:], c) for c in claims])
+    assert [edge.relation for edge in result.edges] == ["contradicts"]
+    assert len(result.tensions) == 1

@@ -1,11 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from peirce import Upload, UsageError
-from peirce_models.retrieval import Entry, bm25
-from peirce_sources.building import Block, build_document
-from peirce_text.words import numbered, terms
 from tests.fakes.scripted import HYPOTHESIS, paper, papers, rows, unrelated, votes
 
 NO_GRAPH = {"claims_per_source": 0, "judge_at_least": 2}
@@ -66,30 +61,6 @@ async def test_a_result_deep_in_the_full_text_is_found(client):
     sources = [library(2, 5), Upload("deep.md", f"{deep}Zorafen lowered blood pressure.".encode())]
     result = await client.verify(HYPOTHESIS, sources, settings=NO_GRAPH)
     assert rows(result)["deep.md"].counted
-
-
-def test_a_reference_list_is_not_searched():
-    blocks = [Block("Ice melts."), Block("References", level=1), Block("Zorafen works. 2020.")]
-    entry = Entry.of(build_document("d", title="Ice", blocks=blocks))
-    assert "Zorafen" not in " ".join((entry.lead, *entry.body))
-
-
-def test_terms_match_across_spellings():
-    assert set(terms("DPP-4 inhibitors")) <= set(terms("the DPP4 inhibitor"))
-    assert terms("TGF-β") == terms("TGF beta")
-
-
-@given(st.lists(st.sampled_from(["Lowered", "lowers", "the", "DPP4", "4", "β", "ice", "loss"])))
-def test_stemming_only_likely_words_loses_no_match(words):
-    text, numbers = " ".join(words), {"lower": 1, "dpp": 2, "beta": 3}
-    assert numbered([text], numbers, 0) == [[numbers.get(term, 0) for term in terms(text)]]
-
-
-@given(st.lists(st.text(max_size=30), max_size=5), st.text(max_size=20))
-def test_any_text_gets_a_lexical_score(texts, query):
-    (scores,) = bm25(texts, [query])
-    assert len(scores) == len(texts)
-    assert all(0 <= score <= 1 for score in scores)
 
 
 async def test_vector_search_finds_passages_and_logs_nothing(client):

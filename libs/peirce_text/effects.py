@@ -10,38 +10,38 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from peirce_text.claims import bare_claim
 from peirce_text.conditions import condition_spans
-from peirce_text.lexicon import (
-    ANY_OUTCOME,
-    AUXILIARIES,
-    FUNCTION_WORDS,
-    GENERIC,
-    OPPOSED,
-    SYNONYMS,
-    Sign,
-    sign_of,
-    stem,
-)
-from peirce_text.wording import tokens, wording
+from peirce_text.direction import OPPOSED
+from peirce_text.lexicon import AUXILIARIES, FUNCTION_WORDS, Sign, sign_of
+from peirce_text.negation import denies_an_effect
+from peirce_text.statistics import MARK, NOT_SIGNIFICANT, SIGNIFICANT, marked
+from peirce_text.wording import GENERIC, tokens
+from peirce_text.words import stem, stems
 
 Phrase = tuple[str, ...]
 
+_ALIKE = """death/mortality bleeding/haemorrhage kidney/renal liver/hepatic
+    variant/polymorphism/mutation/genotype/allele"""
+_SYNONYMS = {
+    stem(word): stem(group.split("/")[0]) for group in _ALIKE.split() for word in group.split("/")
+}
+_ANY_OUTCOME = stems("outcome benefit efficacy prognosis endpoint")
 _CLAUSE = re.compile(
     r";|\. (?=It |They )|,? \b(?:but|whereas|although|though|while|despite|however|yet)\b,?"
     r"|,? \b(?:with|and)(?= (?:there )?(?:(?:was|were|had|has|did|does|do|is|should) )?not?\b)",
     re.I,
 )
+_TO_THE_END = r"\b(?=[^,;]*(?:;|, but|$))"
 _ASIDE = re.compile(
-    r"(?:,|\b(?:but|and)) (?:but |and )?not (?!only)[^,;]*,?|\([^()]*\)|\b(?:all|any)[- ]cause\b"
+    r"(?:,|\b(?:but|and)) (?:but |and )?not (?!only|(?:\w+ )?significan)[^,;]*,?|\([^()]*\)"
     r"|^(?:although|despite|while|whereas|though)\b[^,]*,|(?<=\bwho )(?:\w+ )?(?:not|no|never)\b"
-    r"|,? \b(?:suggesting|indicating|possibly|perhaps|independent(?:ly)? of|regardless"
-    r"|irrespective|unrelated to change|through|via|without)\b(?=[^,;]*(?:;|, but|$))[^,;]*",
+    r"|\b(?:all|any)[- ]cause\b|,? \b(?:independent(?:ly)? of|regardless|irrespective|without"
+    rf"|unrelated to change){_TO_THE_END}[^,;]*"
+    # A test that follows one of these is still the main clause's.
+    rf"|,? \b(?:suggesting|indicating|possibly|perhaps|through|via){_TO_THE_END}"
+    rf"(?:(?!{MARK})[^,;])*",
     re.I,
-)
-_DENIAL = re.compile(
-    r"\b(?:not|no(?! (?:more|less|fewer|longer|prior|previous|treatment|therapy))|neither|never"
-    r"|none|unlikely|fail(?:s|ed)? to|(?:lack|absence) of(?= (?:\w+ )?(?:assoc|effect|benef|diff))"
-    r"|insufficient|little(?= (?:or|if|effect|impact|benefit|advant|diff|evid|role|infl)))\b"
 )
 _NULL = re.compile(
     r"\b(?:un(?:changed|affected|altered|related)(?= (?:by|in|after|to|with|at|during|,)|$)"
@@ -49,10 +49,11 @@ _NULL = re.compile(
     r"|(?<!, )(?<!\ba )(?:similar|comparable|equivalent|identical)"
     r"|(?<!\bin )(?<!\bof )(?<!\bat )(?<!\bon )the same"
     r"|as \w+ as(?<!as well as)|(?:trend|tendency) (?:towards?|to|for)"
-    r"|not (?:\w+ ){0,2}(?:significan\w+|found|observed|seen|detected|confirmed|shown|evident))\b"
+    r"|(?:not|fail\w* to) (?:\w+ ){0,2}significan\w+"
+    r"|not (?:\w+ ){0,2}(?:found|observed|seen|detected|confirmed|shown|evident))\b"
 )
+_THAT_DIFFERENCE = re.compile(r"^\W*(?:\w+ ){0,4}differences?\b(?!.*\bin (?!either|both))")
 _LIKE_ANOTHER = re.compile(r"\b(?:similar|comparable|equivalent) (?:to|with)\b|\bas \w+ as\b")
-_P_VALUE = re.compile(r"\b[pP]\s?([<=>])\s?([01]?\.\d+)")
 _AS_GOOD = re.compile(r"\bnon-?inferior|\b(?:not|no) (?:inferior|worse)\b")
 _PEOPLE = re.compile(r"(?:in|among) ", re.I)
 _FACTORS = (["factor"], ["factors"], ["marker"])
@@ -60,10 +61,11 @@ _LINKS = ("on", "and", "with", "in", "for", "regarding", "to")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Effect:
     """One clause. `sign` is the effect that it reports or, if `null`, denies.
 
-    One that `matches` a rival found no difference from it, which is not to find no effect.
+    One that `matches` a rival found no difference from it, which is not to find no effect. One
+    that is `insignificant` is worded as an effect, and null only because it failed its test.
     """
 
     left: tuple[Phrase, ...]
@@ -71,46 +73,56 @@ class Finding:
     sign: Sign
     null: bool
     matches: bool = False
-    effects: int = 1
+    directions: int = 1
+    insignificant: bool = False
 
-    def same_question(self, other: "Finding", *, loosely: bool = False) -> bool:
+    def same_question(self, other: "Effect", *, loosely: bool = False) -> bool:
         """With `loosely`, "outcomes" in general stand for any outcome."""
         return any(
             _meet(self.left, one) and _meet(self.right, two, loosely)
             for one, two in ((other.left, other.right), (other.right, other.left))
         )
 
-    def denies(self, other: "Finding") -> bool:
+    def denies(self, other: "Effect") -> bool:
         """That a drug does not raise pressure is no denial that it lowers pressure."""
         denial = self.null and not other.null and (self.sign, other.sign) not in OPPOSED
         return denial and not self.matches and self.same_question(other, loosely=True)
 
-    def opposes(self, other: "Finding") -> bool:
+    def opposes(self, other: "Effect") -> bool:
         both = not (self.null or other.null) and (self.sign, other.sign) in OPPOSED
-        return both and self.effects == other.effects == 1 and self.same_question(other)
+        return both and self.directions == other.directions == 1 and self.same_question(other)
 
-    def repeats(self, other: "Finding") -> bool:
+    def repeats(self, other: "Effect") -> bool:
         signs = {self.sign, other.sign} - {"link"}
         return self.null == other.null and len(signs) < 2 and self.same_question(other)
 
 
 @functools.lru_cache(maxsize=20_000)
-def findings(claim: str) -> tuple[Finding, ...]:
+def effects(claim: str) -> tuple[Effect, ...]:
     """The main one first. A later clause with no subject of its own takes the first one's."""
-    found: list[Finding] = []
-    for clause in _CLAUSE.split(_ASIDE.sub(" ", wording(claim).text)):
-        if finding := _finding(clause.strip(), found[0].left if found else ()):
-            found.append(finding)
-        elif found and _NULL.search(clause):
-            # "It fell, but this was not significant."
-            found[-1] = replace(found[-1], null=True)
-    p_values = _P_VALUE.findall(claim)
-    if p_values and all(sign != "<" and float(p) > 0.05 for sign, p in p_values):
-        return tuple(replace(finding, null=True) for finding in found)
+    found: list[Effect] = []
+    passed = False  # Whether the last effect was tested, and significant.
+    for tested in _CLAUSE.split(_ASIDE.sub(" ", bare_claim(marked(claim)))):
+        clause = re.sub(MARK, "", tested).strip()
+        failed = set(re.findall(MARK, tested)) == {NOT_SIGNIFICANT} and not _AS_GOOD.search(clause)
+        effect = _effect(clause, found[0].left if found else ())
+        # "It fell, but this was not significant", or "but there was no difference from placebo".
+        retracts = (
+            effect.null and _THAT_DIFFERENCE.search(clause) if effect else _NULL.search(clause)
+        )
+        if found and not passed and (retracts or (failed and not effect)):
+            found[-1] = _failed(found[-1])
+        if effect:
+            found.append(_failed(effect) if failed else effect)
+            passed = SIGNIFICANT in tested
     return tuple(found)
 
 
-def _finding(clause: str, subject: tuple[Phrase, ...]) -> Finding | None:
+def _failed(effect: Effect) -> Effect:
+    return effect if effect.null else replace(effect, null=True, insignificant=True)
+
+
+def _effect(clause: str, subject: tuple[Phrase, ...]) -> Effect | None:
     for start, end in reversed(condition_spans(clause)):
         if _PEOPLE.match(clause, start) and _is_setting(clause[start:end]):
             clause = f"{clause[:start]},{clause[end:]}"
@@ -119,7 +131,7 @@ def _finding(clause: str, subject: tuple[Phrase, ...]) -> Finding | None:
     if not cues:
         return None
     said = " ".join(words)
-    denied = _DENIAL.search(" ".join(words[: cues[-1] + 1])) or _NULL.search(said)
+    denied = denies_an_effect(" ".join(words[: cues[-1] + 1])) or _NULL.search(said)
     null = bool(denied) and not _AS_GOOD.search(said)
     verbs = [at for at in cues if phrases(words[:at])]
     pivot = cues[0] if _opens_with_noun(words, cues[0]) or subject or not verbs else verbs[0]
@@ -132,8 +144,8 @@ def _finding(clause: str, subject: tuple[Phrase, ...]) -> Finding | None:
     directed = signs & {"up", "down"} or signs
     sign = next(iter(directed)) if len(directed) == 1 else None
     matches = bool(_LIKE_ANOTHER.search(said)) and not re.search("placebo|control", said)
-    effects = sum(sign_of(words[at]) != "link" for at in cues)
-    return Finding(left, right, sign or "link", null, matches, effects) if left or null else None
+    directions = sum(sign_of(words[at]) != "link" for at in cues)
+    return Effect(left, right, sign or "link", null, matches, directions) if left or null else None
 
 
 def _is_setting(phrase: str) -> bool:
@@ -173,7 +185,7 @@ def phrases(words: list[str]) -> tuple[Phrase, ...]:
     """Runs of content words, as stems."""
 
     def breaks(word: str) -> bool:
-        if stem(word) in ANY_OUTCOME:
+        if stem(word) in _ANY_OUTCOME:
             return False
         grammar = word in FUNCTION_WORDS or word in AUXILIARIES or not word[0].isalnum()
         return grammar or word == "same" or bool(sign_of(word) or _NULL.fullmatch(word))
@@ -190,11 +202,11 @@ def _outcomes(words: list[str]) -> tuple[Phrase, ...]:
 def is_any_outcome(phrase: Phrase) -> bool:
     """As "clinical outcomes" is, and "functional outcome" is not."""
     named = [term for term in phrase if term not in GENERIC and term != "advers"]
-    return bool(named) and named[0] in ANY_OUTCOME
+    return bool(named) and named[0] in _ANY_OUTCOME
 
 
 def _concept(word: str) -> str:
-    return SYNONYMS.get(stem(word), stem(word))
+    return _SYNONYMS.get(stem(word), stem(word))
 
 
 def _meet(one: tuple[Phrase, ...], other: tuple[Phrase, ...], loosely: bool = False) -> bool:

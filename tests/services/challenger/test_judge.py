@@ -126,3 +126,11 @@ async def test_another_language_is_flagged_not_judged():
 
 async def test_a_hypothesis_too_long_to_read_is_refused_not_cut():
     assert (await ask("It helps. " * 200, FEWER_FLARES)).failure.code == "hypothesis_too_long"
+
+
+@pytest.mark.parametrize(
+    "who", ["who were randomly assigned", "who had been randomised", "that were allocated"]
+)
+async def test_a_result_about_those_who_were_assigned_is_read_as_a_result(who):
+    paper = trial(f"Patients {who} to velostat had fewer flares.")
+    assert (await read("Velostat reduces flares", paper)).finding == "as_stated"
