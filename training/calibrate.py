@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from peirce_challenger.judge import model as judging
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ from peirce_models.local.sessions import open_tokenizer
 from peirce_models.local.weights import NLI, fetch
 from peirce_sources.building import build_document
 from peirce_text import glossary
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 from peirce_text.statistics import in_words
 from peirce_text.terms import coverage, keywords
 from training import templates

@@ -42,7 +42,7 @@ class Entry(Model):
 
 
 class Hit(Model):
-    """`similarity` is a cosine, and `lexical` the BM25 score as a share of the best one."""
+    """A ranked entry. `similarity` is a cosine, and `lexical` a share of the best BM25 score."""
 
     id: str
     similarity: float
@@ -57,7 +57,7 @@ class Retrieved(Model):
 
 
 class Retrieve(LocalRequest):
-    """Replies with `Retrieved`. Entries that BM25 can't tell apart are shortlisted in their order.
+    """Asks for a ranking for each query. Entries that BM25 can't tell apart keep their order.
 
     With `deepen_above`, the shortlist grows for as long as its tail holds an entry that similar,
     so a library with many relevant sources loses none to a fixed cut.

@@ -125,5 +125,5 @@ def _before_verb(text: str, start: int, end: int) -> int:
 
 
 def _adjective(text: str, end: int) -> bool:
-    """As "reduced" is in "patients with reduced flow"."""
+    """Whether the next word is an adjective, as "reduced" is in "patients with reduced flow"."""
     return text[:end].lower().endswith((" with", " of", " a", " an", " the"))

@@ -62,7 +62,7 @@ _LINKS = ("on", "and", "with", "in", "for", "regarding", "to")
 
 @dataclass(frozen=True)
 class Effect:
-    """One clause. `sign` is the effect that it reports or, if `null`, denies.
+    """What one clause says that `left` does to `right`. If `null`, it denies that `sign`.
 
     One that `matches` a rival found no difference from it, which is not to find no effect. One
     that is `insignificant` is worded as an effect, and null only because it failed its test.
@@ -77,14 +77,14 @@ class Effect:
     insignificant: bool = False
 
     def same_question(self, other: "Effect", *, loosely: bool = False) -> bool:
-        """With `loosely`, "outcomes" in general stand for any outcome."""
+        """Whether subject and outcome match. With `loosely`, "outcomes" stands for any."""
         return any(
             _meet(self.left, one) and _meet(self.right, two, loosely)
             for one, two in ((other.left, other.right), (other.right, other.left))
         )
 
     def denies(self, other: "Effect") -> bool:
-        """That a drug does not raise pressure is no denial that it lowers pressure."""
+        """Whether it denies the other. "It does not raise pressure" allows that it lowers it."""
         denial = self.null and not other.null and (self.sign, other.sign) not in OPPOSED
         return denial and not self.matches and self.same_question(other, loosely=True)
 
@@ -99,7 +99,7 @@ class Effect:
 
 @functools.lru_cache(maxsize=20_000)
 def effects(claim: str) -> tuple[Effect, ...]:
-    """The main one first. A later clause with no subject of its own takes the first one's."""
+    """The effects that a claim reports, the main one first. Later ones may share its subject."""
     found: list[Effect] = []
     passed = False  # Whether the last effect was tested, and significant.
     for tested in _CLAUSE.split(_ASIDE.sub(" ", bare_claim(marked(claim)))):
@@ -162,7 +162,7 @@ def _cue(words: list[str], at: int) -> bool:
 
 
 def _opens_with_noun(words: list[str], at: int) -> bool:
-    """As in "no effect of X on Y" and "an association between X and Y"."""
+    """Whether the effect is a noun that comes first, as in "no effect of X on Y"."""
     after = "".join(words[at + 1 : at + 2])
     opens = not phrases(words[:at]) or "there" in words[:at]
     relates = (
@@ -200,7 +200,7 @@ def _outcomes(words: list[str]) -> tuple[Phrase, ...]:
 
 
 def is_any_outcome(phrase: Phrase) -> bool:
-    """As "clinical outcomes" is, and "functional outcome" is not."""
+    """Whether it means outcomes in general: "clinical outcomes" does, "functional outcome" not."""
     named = [term for term in phrase if term not in GENERIC and term != "advers"]
     return bool(named) and named[0] in _ANY_OUTCOME
 

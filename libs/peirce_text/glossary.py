@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 from peirce_text.words import STOP_WORDS, words
 
 Glossary = tuple[tuple[str, str], ...]
@@ -58,7 +58,7 @@ def glossed(sentence: str, glossary: Sequence[tuple[str, str]]) -> str:
 
 
 def mentions(text: str, name: str) -> re.Match[str] | None:
-    """Short names must match in case, or "OR" and "AS" would be found everywhere."""
+    """Finds a name in the text. A short one must match in case, or "OR" would be everywhere."""
     pattern = _pattern(name)
     flags = re.I if len(name) > 4 else re.NOFLAG
     return re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", text, flags) if pattern else None
@@ -95,7 +95,7 @@ def _spelt_out(short: str, before: str) -> str:
 
 
 def _pattern(name: str) -> str:
-    """Blind to hyphens, brackets and a plural ending."""
+    """A regular expression for the name that ignores hyphens, brackets and a plural ending."""
     singular = re.sub(r"(?<=\w\w[^s])s$|(?<=[A-Z])s$", "", name)
     parts = re.findall(r"[^\W\d_]+|\d+", singular)
     return r"[\s\-‐‑–/.()]{0,3}".join(map(re.escape, parts)) + "s?" if parts else ""

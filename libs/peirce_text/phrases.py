@@ -17,7 +17,7 @@ _BREAKS = re.compile(
 
 
 def phrases(text: str) -> list[str]:
-    """Verbatim, in order. Punctuation, function words and common verbs end a phrase."""
+    """The text's phrases, verbatim. Punctuation, function words and common verbs end one."""
     spans: list[tuple[int, int]] = []
     joined = False
     for token in _TOKEN.finditer(text):

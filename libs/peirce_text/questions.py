@@ -51,7 +51,7 @@ def requirements_of(question: str) -> list[str]:
 
 
 def background_sentences(background: str | None) -> list[str]:
-    """Those that are more than a heading. A very long background is sampled evenly."""
+    """The background's sentences, less headings. A very long one is sampled evenly."""
     lines = [line.strip() for line in (background or "").splitlines() if line.strip()]
     hard_wrapped = sum(bool(re.match(r"[a-z]{2}", line)) for line in lines) > len(lines) / 3
     parts = [background or ""] if hard_wrapped else lines

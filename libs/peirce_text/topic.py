@@ -22,7 +22,7 @@ _VAGUE = stems("blood function pressure disease failure serum plasma body cell i
 
 @dataclass(frozen=True)
 class Topic:
-    """`names` are its noun phrases as written, less any setting such as "in adults".
+    """The user's topic. `names` are its noun phrases, less any setting such as "in adults".
 
     `outcome` is None for a bare subject, and empty where any outcome will do.
     """

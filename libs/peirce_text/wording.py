@@ -37,7 +37,7 @@ _BOUNDS = (
 
 @dataclass(frozen=True)
 class Wording:
-    """`words` leave out fillers and negations, and have NUMBER for each quantity.
+    """A claim's words. `words` leave out fillers and negations, and have NUMBER for a quantity.
 
     `core` is `words` without the conditions. `labels` tell things of a kind apart, as the "2" of
     "type 2" does.
@@ -102,7 +102,7 @@ def tokens(text: str) -> list[str]:
 
 
 def _without_conditions(text: str) -> str:
-    """Those with a quantity stay, and so do "for" and "with", which may bring in the object."""
+    """The text less its conditions. One with a quantity, or that may be the object, stays."""
     core = text
     for start, end in reversed(condition_spans(text)):
         if NUMBER in text[start:end] or text.startswith(("for", "with"), start):

@@ -1,25 +1,25 @@
 """The challenger's stages."""
 
 from peirce_challenger.stages import (
-    comparison,
     critique,
     edges,
-    judging,
+    evidence,
     novelty,
     prior_work,
-    weighing,
+    relations,
+    stances,
 )
 from peirce_runtime.service import Service
 
 service = Service(
     "challenger",
     [
-        judging.JUDGE,
+        stances.JUDGE,
         edges.EDGES,
         novelty.NOVELTY,
         prior_work.PRIOR,
         critique.CHALLENGE,
-        weighing.WEIGH,
-        comparison.RELATE_THESES,
+        evidence.WEIGH,
+        relations.RELATE_THESES,
     ],
 )

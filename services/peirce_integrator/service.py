@@ -1,7 +1,7 @@
 """The integrator's stages."""
 
 from peirce_integrator.stages import topics
-from peirce_integrator.stages.finishing import PROGRAMME
+from peirce_integrator.stages.outcome import PROGRAMME
 from peirce_integrator.telemetry import observe
 from peirce_runtime.service import Service
 

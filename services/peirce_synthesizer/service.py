@@ -1,16 +1,23 @@
 """The synthesizer's stages."""
 
 from peirce_runtime.service import Service
-from peirce_synthesizer.stages import choosing, connections, merging, principles, refining, writing
+from peirce_synthesizer.stages import (
+    connections,
+    duplicates,
+    hypotheses,
+    plans,
+    principles,
+    refinement,
+)
 
 service = Service(
     "synthesizer",
     [
         connections.CONNECT,
-        choosing.CHOOSE,
-        writing.WRITE,
-        merging.MERGE,
-        refining.REFINE,
+        plans.CHOOSE,
+        hypotheses.WRITE,
+        duplicates.MERGE,
+        refinement.REFINE,
         *principles.STAGES,
     ],
 )

@@ -1,6 +1,6 @@
 """Tables of theses for tests, and their synthesis with no store, bus or model."""
 
-from peirce_challenger.stages.comparison import RELATE_THESES
+from peirce_challenger.stages.relations import RELATE_THESES
 from peirce_contracts.calls import Reply
 from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.synthesize import ThesesSupplied

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from peirce_models.local.sessions import Floats
 
 
-class Comparison(Model):
-    """`cosines` has a row for each text, and a column for each probe.
+class Cosines(Model):
+    """The reply to `Compare`. `cosines` has a row for each text and a column for each probe.
 
     The first text stands for a whole: `central` is each text's cosine to it, and `field` its field.
     """
@@ -25,7 +25,7 @@ class Comparison(Model):
 
 
 class Compare(LocalRequest):
-    """Replies with a `Comparison`. `probes` must hold no source's text: they stay in memory."""
+    """Asks how near each text is to each probe. Probes stay in memory: none may be a source's."""
 
     kind = "compare"
     rules = "compare-2"
@@ -33,13 +33,13 @@ class Compare(LocalRequest):
     probes: tuple[str, ...]
     texts: tuple[str, ...]
 
-    async def answer(self, context: Context) -> Comparison:
+    async def answer(self, context: Context) -> Cosines:
         names, described = _fields()
         texts = await embed(context, self.texts, [self.sources] * len(self.texts))
         probes = await asyncio.to_thread(_vectors, self.probes)
         fields = await asyncio.to_thread(_vectors, described)
         rows = (texts @ probes.T).tolist()
-        return Comparison(
+        return Cosines(
             cosines=tuple(tuple(round(cosine, 3) for cosine in row) for row in rows),
             central=tuple(round(cosine, 3) for cosine in (texts @ texts[0]).tolist()),
             field=names[int((fields @ texts[0]).argmax())],

@@ -46,7 +46,7 @@ class Entailment(Model):
 
 
 class Entailments(Model):
-    """One for each pair, in order."""
+    """The reply to `Entail`: an `Entailment` for each pair, in order."""
 
     pairs: tuple[Entailment, ...]
 

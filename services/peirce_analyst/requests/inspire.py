@@ -33,7 +33,7 @@ WITH_NEIGHBOURS = 60
 
 
 class Summary(Model):
-    """`text` is the title with the abstract or, lacking one, the opening."""
+    """A source in brief. `text` is its title with its abstract or, lacking one, its opening."""
 
     source_id: str
     title: str
@@ -45,7 +45,7 @@ class Ranking(Model):
 
 
 class Inspire(LocalRequest):
-    """Replies with a `Ranking`."""
+    """Asks for the sources ranked against `aspects`, the parts of the user's problem."""
 
     kind = "inspire"
     rules = "inspire-3"

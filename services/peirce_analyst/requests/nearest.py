@@ -5,7 +5,7 @@ from peirce_models.local.requests import LocalRequest, embed
 from peirce_runtime.requests import Context
 
 
-class Member(Model):
+class GroupedText(Model):
     id: str
     source: str
     group: int
@@ -13,18 +13,18 @@ class Member(Model):
 
 
 class Neighbours(Model):
-    """Ids, the nearest first. A member with no neighbour is left out."""
+    """For each text's id, those of its neighbours, the nearest first. One with none is left out."""
 
     of: dict[str, tuple[str, ...]]
 
 
 class Nearest(LocalRequest):
-    """Replies with `Neighbours`: `count` at most for each member, and one at most from a group."""
+    """Asks for up to `count` neighbours for each text, and one at most from any other group."""
 
     kind = "nearest"
     essential = False  # What a language model has judged stands without the comparison.
 
-    members: tuple[Member, ...]
+    members: tuple[GroupedText, ...]
     count: int
     min_similarity: float
 

@@ -52,8 +52,8 @@ _MECHANISM = re.compile(
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """`glossed` adds the topic's own words after the source's names for them.
+class Quotable:
+    """A sentence that could be a thesis. `glossed` adds the topic's words for the source's own.
 
     A `spare` one is a detail of an abstract, taken only if its conclusion is off the topic. One
     that is `alone` is all of its source, and `asked` means that the topic is a question.
@@ -70,8 +70,8 @@ class Candidate:
     asked: bool
 
 
-def candidates(topic: str, document: Document) -> list[Candidate]:
-    """From a paper, its own findings; from a textbook or a note, any plain statement."""
+def candidates(topic: str, document: Document) -> list[Quotable]:
+    """The sentences to choose from: a paper's own findings, or any plain statement of a book."""
     spans = list(_sentences(document))
     roles = {fragment.role for fragment in document.fragments}
     abstract = [start for start, _, fragment in spans if fragment.in_abstract]
@@ -108,20 +108,20 @@ def candidates(topic: str, document: Document) -> list[Candidate]:
         quote = document.quote(start, end)
         spare = detail and document.extent != "full"
         flags = concludes, paper, spare, alone, asked
-        found.append(Candidate(quote, _capitalised(claim), text, shared, *flags))
+        found.append(Quotable(quote, _capitalised(claim), text, shared, *flags))
     kept = [one for one in found if one.coverage or not paper]
     return sorted(kept, key=lambda one: (-one.coverage, one.quote.start))[:_SHORTLIST]
 
 
 def chosen(
-    found: Sequence[Candidate], cosines: Sequence[float], most: int, relevance: float
+    found: Sequence[Quotable], cosines: Sequence[float], most: int, relevance: float
 ) -> list[Statement]:
-    """The best, in the source's order. A paper's finding that is said again is taken once."""
+    """The best sentences as theses, in the source's order. A repeated finding is taken once."""
     both = list(zip(found, cosines, strict=True))
     # What an on-topic sentence speaks of is on the topic too, as a term that it defines is.
     near = [wording(one.claim).terms for one, cosine in both if _on_topic(one, cosine, relevance)]
 
-    def explains(one: Candidate, cosine: float) -> bool:
+    def explains(one: Quotable, cosine: float) -> bool:
         subject = wording(one.claim).subject
         mentioned = bool(subject) and any(subject <= terms for terms in near)
         return not one.in_paper and mentioned and cosine >= relevance / 3
@@ -133,7 +133,7 @@ def chosen(
     ]
     if any(not one.spare for _, one in scored):
         scored = [pair for pair in scored if not pair[1].spare]
-    kept: list[Candidate] = []
+    kept: list[Quotable] = []
     for _, one in sorted(scored, key=lambda pair: -round(pair[0], 3)):
         if len(kept) < most and not any(_repeats(one, other) for other in kept):
             kept.append(one)
@@ -199,24 +199,24 @@ def _is_finding(claim: str, fragment: Fragment, concludes: bool) -> bool:
 
 
 def _is_main_result(claim: str, fragment: Fragment, document: Document) -> bool:
-    """Tested, in the abstract if there is one, and not about the groups at the start."""
+    """Whether it was tested, is in the abstract if there is one, and is not about baseline."""
     prominent = fragment.in_abstract or not document.abstract
     tested = is_tested(claim) or not document.abstract
     return prominent and tested and not _AT_THE_START.search(claim)
 
 
-def _on_topic(one: Candidate, cosine: float, relevance: float) -> bool:
+def _on_topic(one: Quotable, cosine: float, relevance: float) -> bool:
     """A paper has many effects, and one must name the topic as well as be near it."""
     if one.in_paper:
         return one.coverage > 0 and cosine >= relevance
     return cosine + 0.15 * (one.coverage > 0) >= relevance
 
 
-def _figures(one: Candidate) -> int:
+def _figures(one: Quotable) -> int:
     return min(4, len(re.findall(r"\d+\.\d|\d%", one.claim))) if one.in_paper else 0
 
 
-def _repeats(one: Candidate, other: Candidate) -> bool:
+def _repeats(one: Quotable, other: Quotable) -> bool:
     if one.claim == other.claim:
         return True
     both = ((a, b) for a in effects(one.claim)[:1] for b in effects(other.claim))
@@ -225,7 +225,7 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
     return one.in_paper and (alike or any(a.repeats(b) for a, b in both))
 
 
-def _statement(one: Candidate) -> Statement:
+def _statement(one: Quotable) -> Statement:
     plain = CONCLUDED if one.concludes or not one.in_paper else REPORTED
     return Statement(
         claim=_without_estimate(one.claim) if one.in_paper else one.claim,

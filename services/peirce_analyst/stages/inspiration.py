@@ -15,7 +15,7 @@ from peirce_views.discover.steps import step, tasks
 
 
 def the_sources(state: State) -> Iterable[tuple[str, int]]:
-    """Due after new sources. After a withdrawal, only if it leaves the ranking short."""
+    """One task after new sources, or after a withdrawal that leaves the ranking short."""
     given, ranked = inspiring(state), ranked_at(state)
     if not given.sources:
         return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from peirce_analyst.requests.nearest import Member, Nearest, Neighbours
+from peirce_analyst.requests.nearest import GroupedText, Nearest, Neighbours
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.verify import ClaimsExtracted, NeighboursChosen, SourcesScreened
@@ -24,7 +24,7 @@ def find(state: State, task: Task) -> Nearest | None:
     sources, rules = shortlisted(state), state.settings(GraphSettings)
     studies: dict[str, int] = {}
     members = tuple(
-        Member(
+        GroupedText(
             id=claim.id,
             source=claim.source_id,
             group=studies.setdefault(sources[claim.source_id].study, len(studies)),

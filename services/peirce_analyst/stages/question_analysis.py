@@ -13,7 +13,7 @@ from peirce_contracts.ideas import Analysis, Requirement, normal_domain
 from peirce_models.ask import Prompt
 from peirce_models.briefing import asked
 from peirce_models.engines import ByEngine
-from peirce_models.local.compare import Compare, Comparison
+from peirce_models.local.compare import Compare, Cosines
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -75,8 +75,8 @@ def _ask_locally(state: State, task: Task) -> Request:
 
 
 def _by_rules(state: State, task: Task, reply: Reply) -> Analysis:
-    """Only the field's name is not in the user's own words."""
-    question, comparison = state.brief.question or "", reply.read(Comparison)
+    """The local analysis. All of it but the field's name is in the user's own words."""
+    question, comparison = state.brief.question or "", reply.read(Cosines)
     sentences = background_sentences(state.brief.background)
     hard = dict(zip(filter(names_a_difficulty, sentences), comparison.cosines[1:], strict=True))
     nearest = sorted(hard, key=lambda text: -hard[text][0])[:MOST_PROBLEMS]

@@ -20,7 +20,7 @@ _OPENING = 600
 
 
 def after_new_sources(state: State) -> Iterable[tuple[str, int]]:
-    """And after a resume, since a screening that failed must not pass for an empty one."""
+    """One task after new sources or a resume: a failed screening must not pass for an empty one."""
     read, resumed = state.last(SourceRead), state.last(RunResumed)
     return [("run", max(read.seq, resumed.seq if resumed else 0))] if read else []
 

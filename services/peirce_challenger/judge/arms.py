@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from peirce_text.statement import Statement
+from peirce_text.hypotheses import ParsedHypothesis
 from peirce_text.terms import keywords, spellings
 
 _LABEL = r"\b[Gg]roup[ -](?P<label>[A-Z]{1,3}|\d)\b"
@@ -18,11 +18,11 @@ _DEFINITIONS = (
 _EITHER_ARM = keywords("group arm patients treatment mg kg ml")
 
 
-def arm_names(statement: Statement, text: str) -> list[tuple[str, str]]:
+def arm_names(parsed: ParsedHypothesis, text: str) -> list[tuple[str, str]]:
     """Glossary pairs for the labels that the text defines as just one side of the comparison."""
-    sides = (statement.subject, statement.comparator)
+    sides = (parsed.subject, parsed.comparator)
     own = [keywords(side) - keywords(other) - _EITHER_ARM for side, other in (sides, sides[::-1])]
-    if not all(own) or not re.search(_LABEL, text) or re.search(_LABEL, statement.affirmed):
+    if not all(own) or not re.search(_LABEL, text) or re.search(_LABEL, parsed.affirmed):
         return []
     wordings: dict[str, frozenset[str]] = defaultdict(frozenset)
     for pattern in _DEFINITIONS:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from peirce_contracts.readings import Comparator
 from peirce_text.glossary import mentions
-from peirce_text.statement import Statement
+from peirce_text.hypotheses import ParsedHypothesis
 from peirce_text.terms import coverage, keywords
 
 _INACTIVE: tuple[tuple[Comparator, re.Pattern[str]], ...] = (
@@ -64,23 +64,23 @@ _FILLER = keywords(
 
 
 def comparator_of(
-    statement: Statement, quoted: str, summary: str, glossary: Sequence[tuple[str, str]]
+    parsed: ParsedHypothesis, quoted: str, summary: str, glossary: Sequence[tuple[str, str]]
 ) -> Comparator:
-    """The quoted sentences speak first, since a trial may have a placebo arm and an active one."""
-    named = keywords(statement.comparator) - _FILLER or keywords(statement.comparator)
-    others = [other for term, other in glossary if mentions(statement.comparator, term)]
+    """What the other arm got. The quotes speak first, as a trial may have several arms."""
+    named = keywords(parsed.comparator) - _FILLER or keywords(parsed.comparator)
+    others = [other for term, other in glossary if mentions(parsed.comparator, term)]
     if coverage(named, keywords(f"{quoted} {summary}")) >= 0.5:
         return "named"
     if any(mentions(f"{quoted} {summary}", other) for other in others):
         return "named"
-    aliases = [other for term, other in glossary if mentions(statement.subject, term)]
-    subject = keywords(" ".join([statement.subject, *aliases])) - _FILLER
+    aliases = [other for term, other in glossary if mentions(parsed.subject, term)]
+    subject = keywords(" ".join([parsed.subject, *aliases])) - _FILLER
     treats = bool(_TREATS.search(f"{quoted} {summary}"))
     for text in (quoted, summary):
         for kind, pattern in _INACTIVE:
             if pattern.search(text):
                 return kind
-        if treats and any(_rivals(text, subject, keywords(statement.outcome))):
+        if treats and any(_rivals(text, subject, keywords(parsed.outcome))):
             return "active"
     return "unstated"
 

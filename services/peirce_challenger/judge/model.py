@@ -12,7 +12,7 @@ from peirce_contracts.readings import Finding
 from peirce_models.local.encoder import MAX_TOKENS, Adapter, encoder, joined, softmax
 from peirce_models.local.entailment import windows
 from peirce_models.local.sessions import Floats, once
-from peirce_text.statement import Statement
+from peirce_text.hypotheses import ParsedHypothesis
 
 FINDINGS: tuple[Finding, ...] = ("as_stated", "opposite", "none", "no_difference")
 AS_STATED, OPPOSITE, NONE, NO_DIFFERENCE = range(4)
@@ -51,12 +51,12 @@ class Judge:
         shifted[..., NONE] += self.silence
         return softmax(shifted / np.float32(self.temperature))
 
-    def opinion(self, premise: str, statement: Statement) -> Opinion:
+    def opinion(self, premise: str, parsed: ParsedHypothesis) -> Opinion:
         """Reads the hypothesis beside its opposite, which cancels any leaning towards "yes"."""
-        direct = self.logits([premise], statement.affirmed)[0]
-        if statement.opposite is None or softmax(direct)[NONE] > _SURELY_SILENT:
+        direct = self.logits([premise], parsed.affirmed)[0]
+        if parsed.opposite is None or softmax(direct)[NONE] > _SURELY_SILENT:
             return Opinion(self.shares(direct))
-        mirror = self.logits([premise], statement.opposite)[0]
+        mirror = self.logits([premise], parsed.opposite)[0]
         both = min(softmax(direct)[AS_STATED], softmax(mirror)[AS_STATED]) > 0.6
         return Opinion(self.shares((direct + mirror[MIRRORED]) / 2), bool(both))
 
@@ -73,7 +73,7 @@ def judge() -> Judge:
 def decided(shares: Floats) -> tuple[int, float]:
     """The likeliest finding and its confidence.
 
-    An opposite and a null result both tell against the statement, so doubt between those two
+    An opposite and a null result both tell against the hypothesis, so doubt between those two
     is no doubt about the stance: their shares count together.
     """
     against = OPPOSITE if shares[OPPOSITE] >= shares[NO_DIFFERENCE] else NO_DIFFERENCE

@@ -12,7 +12,7 @@ from peirce_contracts.documents import Document
 from peirce_contracts.readings import Design
 from peirce_models.local.embedder import embedder
 from peirce_text.glossary import bare, mentions
-from peirce_text.statement import Statement
+from peirce_text.hypotheses import ParsedHypothesis
 from peirce_text.terms import keywords
 
 _CLASS = re.compile(
@@ -25,7 +25,10 @@ _GREEK = str.maketrans({"α": "alpha ", "β": "beta ", "γ": "gamma "})
 
 
 def never_named(
-    statement: Statement, document: Document, design: Design, glossary: Sequence[tuple[str, str]]
+    parsed: ParsedHypothesis,
+    document: Document,
+    design: Design,
+    glossary: Sequence[tuple[str, str]],
 ) -> bool:
     """True only for a subject that is a drug class or one rare word, such as a drug's name.
 
@@ -33,7 +36,7 @@ def never_named(
     its paper may have named its subject earlier. The model decides those.
     """
     whole = document.title or design in ("trial", "observational") or "placebo" in document.text
-    subject = bare(statement.subject)
+    subject = bare(parsed.subject)
     kind = _CLASS.fullmatch(subject)
     rare = _ONE_WORD.fullmatch(subject) and len(embedder().encode(subject)) > 1
     if not whole or not (kind or rare):

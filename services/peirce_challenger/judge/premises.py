@@ -10,10 +10,10 @@ from peirce_challenger.judge.salience import is_others_work, result_likeness
 from peirce_contracts.documents import Document, Fragment
 from peirce_models.local.embedder import embedder
 from peirce_text.glossary import glossed
+from peirce_text.hypotheses import ParsedHypothesis
 from peirce_text.language import is_english
 from peirce_text.rhetoric import purpose_of
 from peirce_text.sentences import Span, sentence_spans
-from peirce_text.statement import Statement
 from peirce_text.statistics import in_words
 from peirce_text.terms import coverage, keywords
 
@@ -36,7 +36,7 @@ _GENERIC = keywords(
 
 @dataclass(frozen=True)
 class Sentence:
-    """`text` is what the model reads; the span is what gets quoted."""
+    """A sentence of a source. `text` is what the model reads; the span is what gets quoted."""
 
     span: Span
     text: str
@@ -45,14 +45,14 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Premise:
-    """`sentences` come best first; `text` has them in the source's order, after any context."""
+    """A passage for the model. `sentences` come best first, and `text` in the source's order."""
 
     text: str
     sentences: tuple[Sentence, ...]
     score: float
 
 
-def findings(document: Document, glossary: Sequence[tuple[str, str]]) -> list[Sentence]:
+def readable_sentences(document: Document, glossary: Sequence[tuple[str, str]]) -> list[Sentence]:
     """Every English sentence that could state a finding of this source's own."""
     fragments = [f for f in document.fragments if f.is_evidence]
     if any(f.role in ("results", "conclusion", "discussion") for f in fragments):
@@ -80,9 +80,9 @@ def findings(document: Document, glossary: Sequence[tuple[str, str]]) -> list[Se
 
 
 def ranked(
-    statement: Statement, document: Document, sentences: Sequence[Sentence]
+    parsed: ParsedHypothesis, document: Document, sentences: Sequence[Sentence]
 ) -> list[tuple[float, Sentence]]:
-    """Best first: by rare words shared with the hypothesis, signs of a result, then meaning."""
+    """Scores sentences, best first: by rare shared words, signs of a result, then meaning."""
     held = [keywords(sentence.text) for sentence in sentences]
     counts = Counter(term for found in held for term in found)
 
@@ -93,14 +93,14 @@ def ranked(
         return math.fsum(weights[t] for t in wanted & found) / total if total else 0.0
 
     # A hypothesis and its opposite must be judged on the same sentences.
-    whole = keywords(statement.affirmed) & keywords(statement.opposite or statement.affirmed)
-    outcome = keywords(statement.outcome) or whole
+    whole = keywords(parsed.affirmed) & keywords(parsed.opposite or parsed.affirmed)
+    outcome = keywords(parsed.outcome) or whole
     focus = 0.75 if len(sentences) > _SHORTLIST else 0.3
     scored = []
     for sentence, found in zip(sentences, held, strict=True):
         raw = document.text[slice(*sentence.span)]
         score = (1 - focus) * share(whole, found) + focus * share(outcome, found)
-        score += result_likeness(raw, sentence.text, sentence.fragment, document, statement)
+        score += result_likeness(raw, sentence.text, sentence.fragment, document, parsed)
         if sentence.fragment.role == "body" and sentence.fragment.in_abstract:
             # An abstract without labels still tends to end with its results.
             score += 0.15 * min(1, sentence.span[1] / len(document.title + document.abstract + " "))
@@ -108,7 +108,7 @@ def ranked(
     shortlist = sorted(scored, key=lambda pair: -pair[0])[:_SHORTLIST]
     if len(shortlist) < 2:
         return shortlist
-    queries = [statement.affirmed, statement.opposite or statement.affirmed]
+    queries = [parsed.affirmed, parsed.opposite or parsed.affirmed]
     vectors = embedder()([*queries, *(sentence.text for _, sentence in shortlist)])
     closeness = (vectors[2:] * vectors[:2].mean(axis=0)).sum(axis=1).tolist()
     weight = 0.6 if len(sentences) > _SHORTLIST else 1.0
@@ -117,18 +117,18 @@ def ranked(
 
 
 def premises(
-    statement: Statement, document: Document, glossary: Sequence[tuple[str, str]]
+    parsed: ParsedHypothesis, document: Document, glossary: Sequence[tuple[str, str]]
 ) -> list[Premise]:
-    """One premise from an abstract, two from a longer text."""
-    sentences = findings(document, glossary)
+    """The passages for the model to read: one from an abstract, two from a longer text."""
+    sentences = readable_sentences(document, glossary)
     title = next((s for s in sentences if s.fragment.role == "title"), None)
     rest = [s for s in sentences if s is not title]
-    queue = ranked(statement, document, rest if document.extent != "title" else sentences)
+    queue = ranked(parsed, document, rest if document.extent != "title" else sentences)
     long = len(rest) > _SHORTLIST
     chosen: list[Premise] = []
     if long:
         # A full text has many results: those about other outcomes would only be mistaken for ours.
-        outcome = keywords(statement.outcome) - _GENERIC
+        outcome = keywords(parsed.outcome) - _GENERIC
         if outcome & keywords(queue[0][1].text):
             queue = [pair for pair in queue if outcome & keywords(pair[1].text)]
         queue = [pair for pair in queue if pair[0] > queue[0][0] - 0.6]
@@ -142,7 +142,7 @@ def premises(
                 queue.remove(pair)
         text = " ".join(_closed(s.text) for s in sorted(group, key=lambda s: s.span))
         # "The intervention group did better" means nothing until the title says which it was.
-        subject = keywords(statement.subject or statement.affirmed) - _GENERIC
+        subject = keywords(parsed.subject or parsed.affirmed) - _GENERIC
         if (
             title
             and title not in group

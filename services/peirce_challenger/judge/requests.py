@@ -42,7 +42,7 @@ class ReadStance(LocalRequest):
 
 
 class Readings(Model):
-    """One for each premise, in order. None where the judge could not read it."""
+    """A `Reading` for each premise, in order, or None where the judge could not read it."""
 
     readings: tuple[Reading | None, ...]
 

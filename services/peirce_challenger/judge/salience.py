@@ -3,8 +3,8 @@
 import re
 
 from peirce_contracts.documents import Document, Fragment
+from peirce_text.hypotheses import ParsedHypothesis
 from peirce_text.rhetoric import RESULT, cites_others
-from peirce_text.statement import Statement
 
 _FOUND = re.compile(
     r"\b(?:found|show(?:ed|s)?|demonstrated?|observed|revealed?|confirm(?:ed|s)?|conclude"
@@ -27,16 +27,16 @@ def is_others_work(sentence: str, document: Document) -> bool:
 
 
 def result_likeness(
-    raw: str, worded: str, fragment: Fragment, document: Document, statement: Statement
+    raw: str, worded: str, fragment: Fragment, document: Document, parsed: ParsedHypothesis
 ) -> float:
-    """From about -0.5 to 0.5, on the scale of the share of the hypothesis's words matched."""
+    """A score from about -0.5 to 0.5, on the scale of the share of the hypothesis matched."""
     result, tested = bool(RESULT.search(worded)), "significan" in worded
     score = _ROLE_WEIGHT.get(fragment.role, 0.0) + 0.1 * result + 0.05 * bool(_FOUND.search(worded))
     if document.extent != "full":
         return score
     score += 0.08 * bool(_CONTRAST.search(raw)) + 0.05 * fragment.in_abstract + 0.08 * tested
     score -= 0.2 * bool(_AT_BASELINE.search(raw)) + 0.3 * is_others_work(raw, document)
-    score -= 0.15 * ("correlat" in raw and "correlat" not in statement.affirmed)
+    score -= 0.15 * ("correlat" in raw and "correlat" not in parsed.affirmed)
     if fragment.role == "table":
         about_entry = re.search("baseline|characteristics", fragment.section or "", re.I)
         return score - 0.1 * (not tested) - 0.2 * bool(about_entry)

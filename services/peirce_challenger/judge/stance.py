@@ -1,4 +1,4 @@
-"""One source against one hypothesis."""
+"""Reads one source against one hypothesis: picks premises, asks the model, and quotes."""
 
 import math
 import re
@@ -27,9 +27,9 @@ from peirce_contracts.readings import Reading
 from peirce_models.local.encoder import encoder
 from peirce_models.local.entailment import entailment
 from peirce_text.glossary import learn
+from peirce_text.hypotheses import ParsedHypothesis, parse
 from peirce_text.language import is_english
 from peirce_text.rhetoric import purpose_of
-from peirce_text.statement import Statement, parse
 from peirce_text.statistics import has_estimate, is_tested
 
 _LONGEST_HYPOTHESIS = 300
@@ -39,21 +39,19 @@ _SURE_WHEN_UNNAMED = 0.9  # Not 1: the study may use a synonym that no source de
 def read_stance(
     hypothesis: str, document: Document, glossary: Sequence[tuple[str, str]], *, tuned: bool
 ) -> Reading:
-    statement, design = parse(hypothesis), design_of(document)
-    silent = Reading(finding="none", confidence=1.0, design=design, denies_effect=statement.denies)
+    parsed, design = parse(hypothesis), design_of(document)
+    silent = Reading(finding="none", confidence=1.0, design=design, denies_effect=parsed.denies)
     if design in ("protocol", "notice"):
         return silent
     own_text = "\n".join(document.passage(f) for f in document.fragments if f.is_evidence)
-    learnt = (*learn(statement.affirmed, [own_text]), *arm_names(statement, own_text))
+    learnt = (*learn(parsed.affirmed, [own_text]), *arm_names(parsed, own_text))
     names = sorted({*glossary, *learnt})
-    if never_named(statement, document, design, names):
+    if never_named(parsed, document, design, names):
         return silent.model_copy(update={"confidence": _SURE_WHEN_UNNAMED})
-    if not (chosen := premises(statement, document, names)):
+    if not (chosen := premises(parsed, document, names)):
         return silent
     opinions = [
-        judge().opinion(premise.text, statement)
-        if tuned
-        else _untuned(premise, hypothesis, statement)
+        judge().opinion(premise.text, parsed) if tuned else _untuned(premise, hypothesis, parsed)
         for premise in chosen
     ]
     weights = [1.0, *(0.6 * math.exp(3 * (p.score - chosen[0].score)) for p in chosen[1:])]
@@ -63,17 +61,17 @@ def read_stance(
     if finding == NONE:
         sentences = sentences[:1]
     elif tuned:
-        sentences = _deciding(sentences, statement, finding)
+        sentences = _deciding(sentences, parsed, finding)
     quotes = tuple(document.quote(*sentence.span) for sentence in sentences)
     quoted = " ".join(quote.text for quote in quotes)
     return Reading(
         # What confirms "X raises Y" is the opposite of "X does not raise Y".
-        finding=FINDINGS[MIRRORED[finding] if statement.denies else finding],
+        finding=FINDINGS[MIRRORED[finding] if parsed.denies else finding],
         confidence=round(min(confidence, 1.0), 3),
         quotes=quotes,
-        comparator=comparator_of(statement, quoted, overview(document), names),
+        comparator=comparator_of(parsed, quoted, overview(document), names),
         design=design,
-        denies_effect=statement.denies,
+        denies_effect=parsed.denies,
         two_sided=finding in (AS_STATED, OPPOSITE) and opinions[best].two_sided,
         effect=next((q for q in quotes if finding != NONE and has_estimate(q.text)), None),
     )
@@ -97,10 +95,10 @@ def refusal(hypothesis: str, document: Document) -> Reply | None:
     return None
 
 
-def _untuned(premise: Premise, hypothesis: str, statement: Statement) -> Opinion:
+def _untuned(premise: Premise, hypothesis: str, parsed: ParsedHypothesis) -> Opinion:
     """Plain NLI on the hypothesis as typed. It can't tell a null result from an opposite one."""
     shares = np.append(entailment([(premise.text, hypothesis)])[0], np.float32(0))
-    return Opinion(shares[MIRRORED] if statement.denies else shares)
+    return Opinion(shares[MIRRORED] if parsed.denies else shares)
 
 
 def _pooled(opinions: Sequence[Opinion], weights: Sequence[float]) -> Opinion:
@@ -114,7 +112,7 @@ def _pooled(opinions: Sequence[Opinion], weights: Sequence[float]) -> Opinion:
 
 
 def _deciding(
-    sentences: tuple[Sentence, ...], statement: Statement, finding: int
+    sentences: tuple[Sentence, ...], parsed: ParsedHypothesis, finding: int
 ) -> tuple[Sentence, ...]:
     """The sentences that give the finding when read alone, or all if it takes them together."""
     telling = [s for s in sentences if _tells(s.text)] or sentences
@@ -122,7 +120,7 @@ def _deciding(
     sentences = tuple(sorted(telling, key=lambda s: s.fragment.role in ("discussion", "table")))
     if len(sentences) == 1:
         return sentences
-    alone = judge().shares(judge().logits([s.text for s in sentences], statement.affirmed))
+    alone = judge().shares(judge().logits([s.text for s in sentences], parsed.affirmed))
     return tuple(s for s, p in zip(sentences, alone, strict=True) if p[finding] > 0.5) or sentences
 
 

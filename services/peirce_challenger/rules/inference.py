@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from peirce_challenger.rules.relation import (
-    Judged,
     Pair,
+    Ruling,
     may_answer_differently,
     null_against_effect,
     numbers_conflict,
@@ -48,7 +48,7 @@ def all_questions(pairs: Iterable[Pair]) -> tuple[Question, ...]:
     return tuple(dict.fromkeys(question for pair in pairs for question in questions(pair)))
 
 
-def by_entailment(pair: Pair, answers: Answers) -> Judged:
+def by_entailment(pair: Pair, answers: Answers) -> Ruling:
     one, other = pair.wordings
     forth, back = (answers[question] for question in questions(pair)[:2])
     weak, strong = sorted((forth.supports, back.supports))
@@ -63,22 +63,22 @@ def by_entailment(pair: Pair, answers: Answers) -> Judged:
         nested = (cores[0] <= cores[1] or cores[1] <= cores[0]) and disputed < LIKELY
         same_thing = alike or strong >= LIKELY > disputed or nested
         if same_thing and numbers_conflict(pair):
-            return Judged("contradicts", max(strong, LIKELY), "quantity")
+            return Ruling("contradicts", max(strong, LIKELY), "quantity")
     elif (alike or implied) and not _denies_an_effect_alone(pair):
         if alike or one.terms == other.terms:
-            return Judged("same", round((weak + strong) / 2, 4), "model")
-        return Judged("entails", strong, "model", backwards=back.supports > forth.supports)
+            return Ruling("same", round((weak + strong) / 2, 4), "model")
+        return Ruling("entails", strong, "model", backwards=back.supports > forth.supports)
     if (disputed >= LIKELY and null_against_effect(pair)) or (
         refuted >= LIKELY and may_answer_differently(pair)
     ):
-        return Judged("contradicts", disputed, "finding")
+        return Ruling("contradicts", disputed, "finding")
     if (refuted >= LIKELY or (disputed >= SURE and refuted >= DOUBT)) and _same_thing(
         pair, answers
     ):
-        return Judged("contradicts", round((refuted + disputed) / 2, 4), "model")
+        return Ruling("contradicts", round((refuted + disputed) / 2, 4), "model")
     if disputed >= SURE and _one_denies_part(one, other):
-        return Judged("contradicts", disputed, "model")
-    return Judged("unrelated", max(forth.neutral, back.neutral, LIKELY), "model")
+        return Ruling("contradicts", disputed, "model")
+    return Ruling("unrelated", max(forth.neutral, back.neutral, LIKELY), "model")
 
 
 def _denies_an_effect_alone(pair: Pair) -> bool:
@@ -144,14 +144,14 @@ def _same_thing(pair: Pair, answers: Answers) -> bool:
 
 
 def _one_denies_part(one: Wording, other: Wording) -> bool:
-    """As "rust forms without water" does. NLI sees such a conflict in one direction only."""
+    """Whether one denies part of the other, as "rust forms without water". NLI sees it one way."""
     denies = [claim.negated or "without" in claim.words for claim in (one, other)]
     denial, assertion = (one, other) if denies[0] else (other, one)
     return denies[0] != denies[1] and len(denial.terms) > 1 and denial.terms <= assertion.terms
 
 
 def _other_object(one: Wording, other: Wording) -> bool:
-    """As in "copper conducts heat" beside "copper conducts electricity"."""
+    """Whether only the object differs, as in "copper conducts heat" and "… electricity"."""
     if any(re.search(r"\b(?:is|are|was|were)\b", claim.text) for claim in (one, other)):
         return False
     alike = (stem(a) == stem(b) for a, b in zip(one.core, other.core, strict=False))

@@ -18,8 +18,8 @@ LONG_CLAIM = 12
 """With more telling words than this, NLI is asked only if the claims share a third of them."""
 
 
-class Judged(NamedTuple):
-    """With `entails` and `backwards`, it is the second that entails the first."""
+class Ruling(NamedTuple):
+    """How two claims relate. With `entails` and `backwards`, the second entails the first."""
 
     relation: Relation
     confidence: float
@@ -27,7 +27,7 @@ class Judged(NamedTuple):
     backwards: bool = False
 
 
-UNRELATED = Judged("unrelated", 1.0, "wording")
+UNRELATED = Ruling("unrelated", 1.0, "wording")
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,12 @@ class Pair:
         return bool(paired(*(claim.quantities for claim in self.wordings))[1])
 
 
-def by_words(pair: Pair) -> Judged | None:
-    """For claims that are the same but for a number, a negation or one opposite word."""
+def by_words(pair: Pair) -> Ruling | None:
+    """Rules on claims that are the same but for a number, a negation or one opposite word."""
     one, other = pair.wordings
     equal, differing = paired(one.quantities, other.quantities)
     if pair.first.casefold() == pair.second.casefold():
-        return Judged("same", 1.0, "wording")
+        return Ruling("same", 1.0, "wording")
     if not (one.core and other.core):
         return None
     if _name_different_things(one, other):
@@ -83,36 +83,36 @@ def by_words(pair: Pair) -> Judged | None:
     denies = [c.negated or null for c, null in zip((one, other), pair.insignificant, strict=True)]
     if len(changed) == 1 and opposites(*changed[0]) and stem(changed[0][0]) not in one.subject:
         opposed = not (any(denies) or differing)
-        return Judged("contradicts", 1.0, "opposite") if opposed else None
+        return Ruling("contradicts", 1.0, "opposite") if opposed else None
     if changed or (differing and any(pair.insignificant)):
         return None
     if differing:
-        return Judged("contradicts", 1.0, "quantity") if numbers_conflict(pair) else UNRELATED
+        return Ruling("contradicts", 1.0, "quantity") if numbers_conflict(pair) else UNRELATED
     if denies[0] != denies[1]:
-        return Judged("contradicts", 1.0, "negation")
+        return Ruling("contradicts", 1.0, "negation")
     whole = len(one.words) == len(other.words) and all(map(synonyms, one.words, other.words))
     in_order = all(a.equals(b) for a, b in zip(one.quantities, other.quantities, strict=False))
-    return Judged("same", 1.0, "wording") if whole and in_order else None
+    return Ruling("same", 1.0, "wording") if whole and in_order else None
 
 
-def by_findings(pair: Pair) -> Judged | None:
-    """For the local engine, before NLI: findings on one question, and claims far apart."""
+def by_findings(pair: Pair) -> Ruling | None:
+    """Rules, before NLI is asked, on findings about one question and on claims far apart."""
     one, other = pair.wordings
     own, theirs = effects(pair.first), effects(pair.second)
     # NLI is shown no statistics, so it would take an insignificant effect for an effect.
     if (pair.quoted or any(pair.insignificant)) and null_against_effect(pair):
         return (
-            UNRELATED if pair.one_source else Judged("contradicts", FINDING_CONFIDENCE, "finding")
+            UNRELATED if pair.one_source else Ruling("contradicts", FINDING_CONFIDENCE, "finding")
         )
     long = pair.long
     if (pair.quoted or long) and not pair.one_source and _answer_differently(pair):
-        return Judged("contradicts", ANSWER_CONFIDENCE, "finding")
+        return Ruling("contradicts", ANSWER_CONFIDENCE, "finding")
     if opposed_effects(pair) or null_against_effect(pair) or may_answer_differently(pair):
         return None
     shared = len(one.terms & other.terms)
     repeated = own and theirs and own[0].repeats(theirs[0])
     if (pair.reported or (pair.quoted and long)) and repeated and not pair.numbers_differ:
-        return Judged("same", FINDING_CONFIDENCE, "finding")
+        return Ruling("same", FINDING_CONFIDENCE, "finding")
     if pair.crowded and _swap_a_name(one, other):
         return UNRELATED
     if one.terms and other.terms and not shared:
@@ -120,12 +120,12 @@ def by_findings(pair: Pair) -> Judged | None:
     return UNRELATED if long and 3 * shared < max(len(one.terms), len(other.terms)) else None
 
 
-def checked(pair: Pair, judged: Judged) -> Judged:
+def checked(pair: Pair, judged: Ruling) -> Ruling:
     """Whatever a language model says, a different number is never the same thing."""
     if judged.relation not in ("same", "entails") or not pair.numbers_differ:
         return judged
     relation: Relation = "contradicts" if numbers_conflict(pair) else "unrelated"
-    return Judged(relation, judged.confidence, "quantity")
+    return Ruling(relation, judged.confidence, "quantity")
 
 
 def numbers_conflict(pair: Pair) -> bool:
@@ -138,7 +138,7 @@ def numbers_conflict(pair: Pair) -> bool:
 
 
 def _name_different_things(one: Wording, other: Wording) -> bool:
-    """As "type 1 diabetes" and "type 2 diabetes" do. A label after the verb may be in dispute."""
+    """Whether the subjects differ by a label, as "type 1 diabetes" and "type 2 diabetes" do."""
     own, theirs = one.subject - other.terms, other.subject - one.terms
     if len(own) == len(theirs) == 1 and _kindred(*own, *theirs):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from peirce_contracts.documents import Document
 from peirce_contracts.ideas import Critique, Mark, Objection
-from peirce_models.local.compare import Compare, Comparison
+from peirce_models.local.compare import Compare, Cosines
 from peirce_models.retrieval import Entry
 from peirce_runtime.state import State
 from peirce_text import cues
@@ -42,13 +42,13 @@ def compare(state: State, written: Written) -> Compare:
     )
 
 
-def critique(state: State, written: Written, comparison: Comparison) -> Critique:
+def critique(state: State, written: Written, comparison: Cosines) -> Critique:
     marks = (_specificity(written), _validity(comparison), *UNMEASURED)
     return Critique(marks=marks, objections=tuple(_objections(state, written, comparison)))
 
 
 def _specificity(written: Written) -> Mark:
-    """From 2 to 4, since wording can show neither extreme. A published result gets at least 3."""
+    """Marks from 2 to 4, since wording shows neither extreme. A published result gets 3 or more."""
     parts = written.draft.components
     text = written.wording
     signs = {
@@ -66,7 +66,7 @@ def _specificity(written: Written) -> Mark:
     return Mark(criterion="specificity", score=4 if shown > 1 else 3, explanation=why)
 
 
-def _validity(comparison: Comparison) -> Mark:
+def _validity(comparison: Cosines) -> Mark:
     claim, *wholes = (max(row) for row in comparison.cosines)
     why = f"Embedding cosine to the nearest sentence of the question or background: {claim:.2f}"
     why += f" for the quotes, {wholes[0]:.2f} for their source." if wholes else "."
@@ -77,7 +77,7 @@ def _validity(comparison: Comparison) -> Mark:
     )
 
 
-def _objections(state: State, written: Written, comparison: Comparison) -> Iterator[Objection]:
+def _objections(state: State, written: Written, comparison: Cosines) -> Iterator[Objection]:
     question = state.brief.question or ""
     probes, cosines = aspects_of(question, state.brief.background), comparison.cosines[0]
     nearest = probes[cosines.index(max(cosines))]
@@ -110,7 +110,7 @@ def _objections(state: State, written: Written, comparison: Comparison) -> Itera
 
 
 def _subjects(question: str) -> list[str]:
-    """One short word is too easily there in another form."""
+    """The question's longer phrases. One short word is too easily there in another form."""
     found = phrases(question)
     return [phrase for phrase in found if " " in phrase or len(phrase) > 11] or found
 

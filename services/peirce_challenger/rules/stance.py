@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from peirce_challenger.judge.requests import ReadStance
-from peirce_challenger.rules.aliases import Lessons
+from peirce_challenger.rules.drug_classes import Lessons
 from peirce_contracts.calls import Reply
 from peirce_contracts.documents import Document
 from peirce_contracts.readings import Comparator, Design, Finding, Reading, Stance
@@ -57,7 +57,7 @@ def stance_of(reading: Reading) -> Stance:
 
 @dataclass(frozen=True)
 class Judgement:
-    """Every quote of `reading` is verbatim. `invented_quotes` counts those that were dropped."""
+    """A reading whose every quote is verbatim, with a count of those dropped as invented."""
 
     reading: Reading
     explanation: str | None = None

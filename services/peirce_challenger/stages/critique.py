@@ -16,7 +16,7 @@ from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, in_full, shown
 from peirce_models.engines import ByEngine
-from peirce_models.local.compare import Comparison
+from peirce_models.local.compare import Cosines
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -75,7 +75,7 @@ def _measured(state: State, task: Task, reply: Reply) -> Event:
         hypothesis_id=task.subject,
         source_ids=written.source_ids,
         novelty_checked=False,
-        content=signals.critique(state, written, reply.read(Comparison)),
+        content=signals.critique(state, written, reply.read(Cosines)),
     )
 
 

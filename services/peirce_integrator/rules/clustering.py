@@ -10,7 +10,7 @@ import numpy as np
 
 from peirce_contracts.events.integration import Programme
 from peirce_contracts.results.integration import Candidate, Cluster, Criterion, Dependency
-from peirce_integrator.rules.ordering import Needs
+from peirce_integrator.rules.ordering import DependencyGraph
 from peirce_integrator.rules.similarity import Likeness, Matrix, mean_pairwise
 
 _NAMESPACE = uuid.uuid5(uuid.NAMESPACE_OID, "peirce.integration")
@@ -29,7 +29,7 @@ def programme(
     threshold: float,
 ) -> Programme:
     """`hypotheses` are sorted by id, which is what makes ties fall the same way every time."""
-    needs = Needs(hypotheses, dependencies)
+    needs = DependencyGraph(hypotheses, dependencies)
     edges = needs.dependencies()
     place = {hypothesis.id: index for index, hypothesis in enumerate(hypotheses)}
     strong: nx.Graph[int] = nx.empty_graph(len(hypotheses))

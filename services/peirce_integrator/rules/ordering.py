@@ -10,7 +10,7 @@ from peirce_contracts.results.integration import Candidate, Dependency
 _STRONGEST_FIRST = {"strong": 0, "moderate": 1, "weak": 2}
 
 
-class Needs:
+class DependencyGraph:
     """The dependency graph. Each cycle is condensed to one step, so an order always exists."""
 
     def __init__(self, hypotheses: Sequence[Candidate], dependencies: Iterable[Dependency]) -> None:
@@ -51,7 +51,7 @@ class Needs:
 
 def unclustered(hypotheses: Sequence[Candidate], dependencies: Iterable[Dependency]) -> Programme:
     """What still stands when similarity could not be measured."""
-    needs = Needs(hypotheses, dependencies)
+    needs = DependencyGraph(hypotheses, dependencies)
     order = needs.order([hypothesis.id for hypothesis in hypotheses])
     return Programme(clusters=(), dependencies=tuple(needs.dependencies()), order=tuple(order))
 

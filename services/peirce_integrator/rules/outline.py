@@ -64,7 +64,7 @@ def outline(
 
 
 def _shared_words(members: Sequence[Candidate]) -> list[str]:
-    """Those that over half of the members use, the commonest first."""
+    """The words that over half of the members use, the commonest first."""
     worded = [spellings(member.text or member.mechanism) for member in members]
     counts = Counter(stem for words in worded for stem in words if stem not in _VAGUE)
     spelt = {stem: word for words in reversed(worded) for stem, word in words.items()}

@@ -17,7 +17,7 @@ Matrix = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Likeness:
-    """Each part is a square matrix of values from 0 to 1."""
+    """The five parts of similarity, each a square matrix of values from 0 to 1."""
 
     source_domain: Matrix
     target_domain: Matrix

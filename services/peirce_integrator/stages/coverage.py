@@ -15,8 +15,8 @@ from peirce_contracts.results.integration import (
     RequirementCoverage,
 )
 from peirce_contracts.settings.integration import IntegrationSettings
-from peirce_integrator.stages import steps
-from peirce_integrator.stages.comparing import nearness
+from peirce_integrator.stages import common
+from peirce_integrator.stages.neighbours import nearness
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -44,34 +44,36 @@ PROMPT = Prompt("peirce_integrator", "coverage", CoverageJudgement, 2500)
 
 
 def due(state: State) -> Iterable[tuple[str, int]]:
-    return steps.tasks(state, "coverage", range(len(requirements(state)) if nearness(state) else 0))
+    return common.tasks(
+        state, "coverage", range(len(requirements(state)) if nearness(state) else 0)
+    )
 
 
 def request(state: State, task: Task) -> Request | None:
-    if (model := steps.model_of(state, task.kind)) is None:
+    if (model := common.model_of(state, task.kind)) is None:
         return None
     requirement, matches = _parts(state, task)
     return PROMPT.ask(
         model=model,
-        sources=steps.sources(state),
+        sources=common.sources(state),
         question=evidence(eligible(state).question or "None was given.", tag="question"),
-        **steps.listing(state, sorted((match[0] for match in matches), key=lambda h: h.id)),
+        **common.listing(state, sorted((match[0] for match in matches), key=lambda h: h.id)),
         requirement=evidence(requirement.description, tag="requirement"),
     )
 
 
 def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
-        return steps.failed(state, task, "COVERAGE_ANALYSIS_FAILED", reply.failure)
+        return common.failed(state, task, "COVERAGE_ANALYSIS_FAILED", reply.failure)
     requirement, matches = _parts(state, task)
-    references = steps.References([match[0] for match in matches])
+    references = common.References([match[0] for match in matches])
     if reply.value is None:
         judged = measured(requirement, matches, state.settings(IntegrationSettings))
     else:
         judged = _checked(reply.read(CoverageJudgement), references)
     assessed = CoverageAssessed(
         item=task.subject,
-        source_ids=steps.sources(state),
+        source_ids=common.sources(state),
         strength=judged.strength,
         content=_finding(requirement, judged),
     )
@@ -106,7 +108,7 @@ def measured(
     )
 
 
-def _checked(judged: CoverageJudgement, references: steps.References) -> CoverageJudgement:
+def _checked(judged: CoverageJudgement, references: common.References) -> CoverageJudgement:
     """Nothing is covered by a hypothesis that doesn't exist."""
     ids = list(dict.fromkeys(filter(None, map(references.resolve, judged.hypothesis_ids))))
     explanation = references.prose(judged.explanation)

@@ -8,9 +8,9 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import Dependencies, DependenciesMapped
 from peirce_contracts.results.integration import Candidate, Dependency, DependencyType, Strength
-from peirce_integrator.rules.mentions import stated_dependencies
-from peirce_integrator.stages import steps
-from peirce_integrator.stages.comparing import nearness
+from peirce_integrator.rules.dependencies import stated_dependencies
+from peirce_integrator.stages import common
+from peirce_integrator.stages.neighbours import nearness
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -50,35 +50,35 @@ def due(state: State) -> Iterable[tuple[str, int]]:
     given = eligible(state)
     if len(given.hypotheses) < 2:
         return []
-    if given.dependencies is not None or steps.model_of(state, "dependencies") is None:
+    if given.dependencies is not None or common.model_of(state, "dependencies") is None:
         return [(WHOLE, state.revision)]
-    return steps.tasks(
+    return common.tasks(
         state, "dependencies", range(len(given.hypotheses) if nearness(state) else 0)
     )
 
 
 def request(state: State, task: Task) -> Request | None:
-    if task.subject == WHOLE or (model := steps.model_of(state, task.kind)) is None:
+    if task.subject == WHOLE or (model := common.model_of(state, task.kind)) is None:
         return None
     own, shown = _shown(state, task)
     return PROMPT.ask(
         model=model,
-        sources=steps.sources(state),
-        **steps.listing(state, shown),
+        sources=common.sources(state),
+        **common.listing(state, shown),
         subject=evidence(own.id, tag="subject"),
     )
 
 
 def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
-        return steps.failed(state, task, "DEPENDENCY_MAPPING_FAILED", reply.failure)
+        return common.failed(state, task, "DEPENDENCY_MAPPING_FAILED", reply.failure)
     if task.subject == WHOLE:
         given = eligible(state)
         supplied = given.dependencies
         edges = stated_dependencies(given.hypotheses) if supplied is None else supplied
         return [_mapped(state, task, edges)]
     own, shown = _shown(state, task)
-    references = steps.References(shown)
+    references = common.References(shown)
     needs = [(references.resolve(n.hypothesis_id), n) for n in reply.read(Prerequisites).needs]
     inferred = [
         Dependency(
@@ -104,7 +104,7 @@ def _shown(state: State, task: Task) -> tuple[Candidate, Sequence[Candidate]]:
 def _mapped(state: State, task: Task, edges: Sequence[Dependency]) -> Event:
     return DependenciesMapped(
         item=task.subject,
-        source_ids=steps.sources(state),
+        source_ids=common.sources(state),
         dependencies=len(edges),
         content=Dependencies(dependencies=tuple(edges)),
     )

@@ -9,7 +9,7 @@ from peirce_contracts.calls import Failure, Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import Requirements, RequirementsListed
 from peirce_contracts.results.integration import Requirement
-from peirce_integrator.stages import steps
+from peirce_integrator.stages import common
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -39,7 +39,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 
 def request(state: State, task: Task) -> Request | None:
-    given, model = eligible(state), steps.model_of(state, task.kind)
+    given, model = eligible(state), common.model_of(state, task.kind)
     if given.requirements or model is None:
         return None
     return PROMPT.ask(model=model, question=evidence(given.question, tag="question"))
@@ -47,12 +47,12 @@ def request(state: State, task: Task) -> Request | None:
 
 def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
-        return steps.failed(state, task, "COVERAGE_ANALYSIS_FAILED", reply.failure)
+        return common.failed(state, task, "COVERAGE_ANALYSIS_FAILED", reply.failure)
     given = eligible(state)
     listed = given.requirements or _extracted(given.question, reply)
     if not listed:
         empty = Failure(code="invalid_reply", message="The model found no requirement.")
-        return steps.failed(state, task, "COVERAGE_ANALYSIS_FAILED", empty)
+        return common.failed(state, task, "COVERAGE_ANALYSIS_FAILED", empty)
     content = Requirements(requirements=listed)
     return [
         RequirementsListed(requirements=len(listed), source_ids=given.source_ids, content=content)

@@ -14,7 +14,7 @@ from peirce_contracts.results.integration import (
 )
 from peirce_integrator.rules.confidence import confidence
 from peirce_integrator.rules.outline import TheoryDraft, outline
-from peirce_integrator.stages import steps
+from peirce_integrator.stages import common
 from peirce_models.ask import Prompt, evidence
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -28,11 +28,11 @@ MOST_LINKS = 60
 
 
 def due(state: State) -> Iterable[tuple[str, int]]:
-    return steps.tasks(state, "theories", (cluster.id for cluster in _clusters(state)))
+    return common.tasks(state, "theories", (cluster.id for cluster in _clusters(state)))
 
 
 def request(state: State, task: Task) -> Request | None:
-    if (model := steps.model_of(state, task.kind)) is None:
+    if (model := common.model_of(state, task.kind)) is None:
         return None
     cluster, members, edges = _parts(state, task)
     shown = _shown(members)
@@ -44,11 +44,11 @@ def request(state: State, task: Task) -> Request | None:
     ]
     return PROMPT.ask(
         model=model,
-        sources=steps.sources(state),
+        sources=common.sources(state),
         question=evidence(eligible(state).question or "None was given.", tag="question"),
         measured=cluster.cluster_rationale,
         shown=len(shown),
-        hypotheses=steps.described(shown),
+        hypotheses=common.described(shown),
         dependencies=evidence("\n".join(links[:MOST_LINKS]) or "None.", tag="dependencies"),
     )
 
@@ -57,9 +57,9 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     from peirce_integrator.rules.clustering import derived_id
 
     if reply.failure:
-        return steps.failed(state, task, "SYNTHESIS_FAILED", reply.failure)
+        return common.failed(state, task, "SYNTHESIS_FAILED", reply.failure)
     cluster, members, edges = _parts(state, task)
-    references = steps.References(_shown(members))
+    references = common.References(_shown(members))
     if reply.value is None:
         draft = outline(cluster, members, edges)
     else:
@@ -87,7 +87,7 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     named = cluster.model_copy(update={"name": draft.name, "cluster_rationale": draft.rationale})
     composed = TheoryComposed(
         item=cluster.id,
-        source_ids=steps.sources(state),
+        source_ids=common.sources(state),
         confidence=value,
         content=Composition(cluster=named, theory=theory),
     )
@@ -95,7 +95,7 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 
 def _checked(
-    draft: TheoryDraft, references: steps.References, cluster: Cluster, size: int
+    draft: TheoryDraft, references: common.References, cluster: Cluster, size: int
 ) -> TheoryDraft:
     resolved = [(references.resolve(role.hypothesis_id), role) for role in draft.roles]
     unseen = f"The model read only the {MOST_SHOWN} best scored of these {size} hypotheses."

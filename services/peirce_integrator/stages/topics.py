@@ -21,7 +21,7 @@ from peirce_views.synthesize.theses import choose, pages, theses
 
 
 class EmbedTheses(Embed):
-    """Each text is cached under its own source, the one of `owners`."""
+    """Asks for vectors, and caches each under its own source, the one of `owners`."""
 
     kind = "embed_theses"
 
@@ -47,7 +47,7 @@ def ask(state: State, task: Task) -> Request | None:
 
 
 def cluster(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    from peirce_integrator.rules.nearness import Space, pairs_to_judge, topics_of
+    from peirce_integrator.rules.topics import Space, pairs_to_judge, topics_of
 
     if reply.failure:
         return [failure(reply.failure.code, reply.failure.message)]
@@ -98,7 +98,7 @@ def clusters_of(
 
 def _to_embed(state: State) -> list[Thesis]:
     """A table names its topics, so only its large clusters need vectors."""
-    from peirce_integrator.rules.nearness import compares_all
+    from peirce_integrator.rules.topics import compares_all
 
     found: Mapping[str, Thesis] = theses(state)
     every = [found[key] for key in sorted(found)]

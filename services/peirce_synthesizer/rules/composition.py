@@ -15,8 +15,8 @@ MOST_SIDES = 4
 
 
 @dataclass(frozen=True)
-class Findings:
-    """What the first three phases found."""
+class Groundwork:
+    """What clustering, consensus and resolution found, from which principles are composed."""
 
     theses: Mapping[str, Thesis]
     clusters: Sequence[Cluster]
@@ -49,8 +49,8 @@ class Findings:
         return len({self.theses[key].source_id for key in keys})
 
 
-def candidates(found: Findings) -> list[Composition]:
-    """Before the floor and the cap."""
+def candidates(found: Groundwork) -> list[Composition]:
+    """Every principle that the variants and tensions give, before the floor and the cap."""
     settings = found.settings
     made = []
     for variant in found.variants:
@@ -66,7 +66,7 @@ def candidates(found: Findings) -> list[Composition]:
     return [*made, *_from_tensions(found)]
 
 
-def _from_tensions(found: Findings) -> Iterator[Composition]:
+def _from_tensions(found: Groundwork) -> Iterator[Composition]:
     """A variant gives one principle however many its tensions, and none if it lost one."""
     settings = found.settings
     lead = {v: key for t in found.tensions for v, key in zip(t.variants, t.leads, strict=True)}
@@ -95,7 +95,7 @@ def _from_tensions(found: Findings) -> Iterator[Composition]:
             yield _principle(found, "conditional", settings.conditional_confidence, leads)
 
 
-def _defeated(found: Findings) -> set[str]:
+def _defeated(found: Groundwork) -> set[str]:
     """Rules that skip unknowns can run in a circle, and then no side of it is defeated."""
     import networkx as nx
 
@@ -111,7 +111,7 @@ def _defeated(found: Findings) -> set[str]:
 
 
 def _principle(
-    found: Findings, kind: PrincipleType, confidence: float, states: Sequence[str]
+    found: Groundwork, kind: PrincipleType, confidence: float, states: Sequence[str]
 ) -> Composition:
     states = sorted(states, key=lambda key: (-found.variant[key].sources, found.theses[key].claim))
     own = found.members(states)

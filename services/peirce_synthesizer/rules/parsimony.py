@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from peirce_contracts.events.synthesize import Composition, PrinciplesComposed
-from peirce_synthesizer.rules.composition import Findings
+from peirce_synthesizer.rules.composition import Groundwork
 from peirce_views.synthesize.variants import clearest
 
 MOST_STATEMENTS = 3
@@ -14,7 +14,7 @@ MOST_NOTES = 5
 _RANK = {"universal": 0, "resolved": 1, "conditional": 2, "extension": 3}
 
 
-def select(candidates: Sequence[Composition], found: Findings) -> PrinciplesComposed:
+def select(candidates: Sequence[Composition], found: Groundwork) -> PrinciplesComposed:
     """Demotes, consolidates, then trims from the end of the order in which they are numbered."""
 
     floor, cap = found.settings.confidence_floor, found.settings.cap(len(found.theses))
@@ -30,7 +30,7 @@ def select(candidates: Sequence[Composition], found: Findings) -> PrinciplesComp
     )
 
 
-def consolidated(ranked: Sequence[Composition], cap: int, found: Findings) -> list[Composition]:
+def consolidated(ranked: Sequence[Composition], cap: int, found: Groundwork) -> list[Composition]:
     """Only while over the cap: drops what a better principle entails, and merges within a topic."""
     kept: list[Composition] = []
     entailed: set[str] = set()
@@ -56,7 +56,7 @@ def consolidated(ranked: Sequence[Composition], cap: int, found: Findings) -> li
 
 
 def remediate(
-    composed: PrinciplesComposed, uncovered: Collection[str], found: Findings
+    composed: PrinciplesComposed, uncovered: Collection[str], found: Groundwork
 ) -> PrinciplesComposed:
     """Names uncovered theses in the caveat of a principle on their topic. It promotes none.
 
@@ -85,7 +85,7 @@ def remediate(
     return composed.model_copy(update={"round": 2, "principles": tuple(principles)})
 
 
-def _ranked(principles: Sequence[Composition], found: Findings) -> list[Composition]:
+def _ranked(principles: Sequence[Composition], found: Groundwork) -> list[Composition]:
     """By type, confidence and sources. Among equals the sources take turns, the briefest first."""
 
     def strength(one: Composition) -> tuple[int, float, int]:

@@ -13,11 +13,11 @@ from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_models.ask import Prompt
 from peirce_models.briefing import briefing, shown
 from peirce_models.engines import ByEngine
-from peirce_models.local.compare import Comparison
+from peirce_models.local.compare import Cosines
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_synthesizer.rules import findings
+from peirce_synthesizer.rules import key_sentences
 from peirce_text import citations
 from peirce_text.questions import aspects_of
 from peirce_views.discover.inquiry import (
@@ -83,14 +83,14 @@ def record_connections(state: State, task: Task, reply: Reply) -> Sequence[Event
 
 def _ask_locally(state: State, task: Task) -> Request | None:
     document = library(state).usable[task.subject].document
-    return findings.compare(document, _aspects(state), first_requirements(state))
+    return key_sentences.compare(document, _aspects(state), first_requirements(state))
 
 
 def _quoted(state: State, task: Task, reply: Reply) -> tuple[list[Connection], int]:
     if reply.value is None:
         return [], 0
     document, wanted = library(state).usable[task.subject].document, first_requirements(state)
-    return [findings.connection(document, _aspects(state), wanted, reply.read(Comparison))], 0
+    return [key_sentences.connection(document, _aspects(state), wanted, reply.read(Cosines))], 0
 
 
 def _ask_model(state: State, task: Task) -> Request:

@@ -8,26 +8,28 @@ from peirce_contracts.events.synthesize import PrinciplesComposed, SynthesisVali
 from peirce_contracts.settings.synthesize import SynthesizeSettings
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_synthesizer.rules.composition import Findings, candidates
+from peirce_synthesizer.rules.composition import Groundwork, candidates
 from peirce_synthesizer.rules.parsimony import remediate, select
 from peirce_views.synthesize.theses import clusters, relations, tensions, theses, variants
 
 
 def compose(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    found = _findings(state)
+    found = _groundwork(state)
     return [select(candidates(found), found)]
 
 
 def mend(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    """One round, and only after a failed validation."""
+    """Tries once to cover what a failed validation left uncovered."""
     checked = state.all(SynthesisValidated)[-1].event
     if checked.valid:
         return []
-    return [remediate(state.all(PrinciplesComposed)[-1].event, checked.uncovered, _findings(state))]
+    return [
+        remediate(state.all(PrinciplesComposed)[-1].event, checked.uncovered, _groundwork(state))
+    ]
 
 
-def _findings(state: State) -> Findings:
-    return Findings(
+def _groundwork(state: State) -> Groundwork:
+    return Groundwork(
         theses=theses(state),
         clusters=clusters(state),
         comparisons=list(relations(state).values()),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peirce_text.direction import ANTONYMS, direction_of, opposites, synonyms, turned_round
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 
 WORDS = st.sampled_from(sorted(ANTONYMS))
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 
 PHRASES = st.lists(
     st.sampled_from(

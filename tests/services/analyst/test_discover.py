@@ -2,7 +2,7 @@ from peirce_analyst.rules.tfidf import TfIdf
 from peirce_analyst.stages.question_analysis import ANALYSE, AnalysisReply
 from peirce_contracts.calls import Reply
 from peirce_contracts.events.runs import RunFailed
-from peirce_models.local.compare import Comparison
+from peirce_models.local.compare import Cosines
 from tests.fakes.given import given, when
 
 
@@ -32,7 +32,7 @@ def analysed(answer, **settings):
 
 def test_the_local_analysis_is_in_the_users_own_words():
     found = analysed(
-        Reply.of(Comparison(cosines=((1,), (0.4,)), central=(1, 0.4), field="medicine"))
+        Reply.of(Cosines(cosines=((1,), (0.4,)), central=(1, 0.4), field="medicine"))
     ).content
     assert [one.description for one in found.requirements] == [
         "slow resistance in hospitals",

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peirce_challenger.rules import inference, relation
-from peirce_challenger.rules.relation import Judged, Pair
+from peirce_challenger.rules.relation import Pair, Ruling
 from peirce_models.local.requests import entail
 
 _PIECES = (
@@ -49,7 +49,7 @@ def test_findings_conflict_only_on_one_question(other, topic, expected):
 
 def test_no_model_can_make_two_numbers_the_same():
     pair = Pair("Give 2 g daily.", "The daily dose is 1000 mg.")
-    assert relation.checked(pair, Judged("same", 1, "model")).relation == "contradicts"
+    assert relation.checked(pair, Ruling("same", 1, "model")).relation == "contradicts"
 
 
 @pytest.mark.models

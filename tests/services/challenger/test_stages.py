@@ -2,7 +2,7 @@ import pytest
 
 from peirce_challenger.rules.stance import StanceReply
 from peirce_challenger.stages.edges import is_plausible
-from peirce_challenger.stages.judging import JUDGE
+from peirce_challenger.stages.stances import JUDGE
 from peirce_contracts.calls import Reply
 from peirce_contracts.events.verify import SourceJudged, SourcesScreened
 from peirce_contracts.readings import Reading

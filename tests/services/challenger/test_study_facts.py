@@ -3,9 +3,9 @@ import pytest
 from peirce_challenger.judge.arms import arm_names
 from peirce_challenger.judge.comparator import comparator_of
 from peirce_challenger.judge.design import design_of
-from peirce_challenger.judge.premises import findings
+from peirce_challenger.judge.premises import readable_sentences
 from peirce_sources.building import Block, build_document
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 
 
 @pytest.mark.parametrize(
@@ -72,12 +72,14 @@ def test_aims_background_methods_and_references_are_not_findings():
             Block("Smith. Yoga reduces pain. 2001."),
         ],
     )
-    assert [sentence.text for sentence in findings(document, ())] == ["Pain was unchanged."]
+    assert [sentence.text for sentence in readable_sentences(document, ())] == [
+        "Pain was unchanged."
+    ]
 
 
 def test_an_endless_sentence_is_split_and_nothing_is_lost():
     text = " ".join(f"word{n}" for n in range(900))
-    pieces = [s.text for s in findings(build_document("k", abstract=text), ())]
+    pieces = [s.text for s in readable_sentences(build_document("k", abstract=text), ())]
     assert " ".join(pieces) == text
     assert max(map(len, pieces)) <= 700
 

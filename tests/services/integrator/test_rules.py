@@ -11,7 +11,7 @@ from peirce._hypotheses import CONNECTION_TYPES, read_hypotheses
 from peirce_contracts.events.integration import HypothesesSupplied
 from peirce_integrator.rules.clustering import average_linkage
 from peirce_integrator.rules.similarity import likeness
-from peirce_integrator.stages.finishing import PROGRAMME
+from peirce_integrator.stages.outcome import PROGRAMME
 from peirce_views.integrate.result import integration
 from tests.fakes import given as specs
 from tests.system.integrate.cases import QUESTION, five, hypothesis, needs

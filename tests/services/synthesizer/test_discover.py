@@ -3,12 +3,12 @@ import pytest
 from peirce_contracts.calls import Reply
 from peirce_contracts.events.discover import Inspiration, InspirationsRanked, QuestionAnalysed
 from peirce_contracts.ideas import Analysis, Requirement
-from peirce_models.local.compare import Comparison
+from peirce_models.local.compare import Cosines
 from peirce_sources.building import build_document
-from peirce_synthesizer.stages.choosing import CHOOSE
 from peirce_synthesizer.stages.connections import CONNECT, ConnectionsReply
-from peirce_synthesizer.stages.merging import MERGE, similarity
-from peirce_synthesizer.stages.writing import WRITE
+from peirce_synthesizer.stages.duplicates import MERGE, similarity
+from peirce_synthesizer.stages.hypotheses import WRITE
+from peirce_synthesizer.stages.plans import CHOOSE
 from tests.fakes.given import given, when
 
 
@@ -49,7 +49,7 @@ def inspired(*documents, **settings):
 
 def equally_near(request):
     rows = tuple((0.5,) * len(request.probes) for _ in request.texts)
-    return Reply.of(Comparison(cosines=rows, central=(0.5,) * len(rows), field="chemistry"))
+    return Reply.of(Cosines(cosines=rows, central=(0.5,) * len(rows), field="chemistry"))
 
 
 def connection(quote):

@@ -4,7 +4,7 @@ from peirce_contracts.documents import Quote
 from peirce_contracts.events.synthesize import Cluster, Tension, Variant
 from peirce_contracts.results.synthesize import Thesis
 from peirce_contracts.settings.synthesize import SynthesizeSettings
-from peirce_synthesizer.rules.composition import Findings, candidates
+from peirce_synthesizer.rules.composition import Groundwork, candidates
 from peirce_synthesizer.rules.parsimony import remediate, select
 
 
@@ -40,7 +40,7 @@ def found(*variants, tensions=(), **settings):
     cluster = Cluster(
         id="c", topic=0, claim_type="applied", theses=tuple(theses), sources=3, sparse=False
     )
-    return Findings(theses, [cluster], [], variants, tensions, SynthesizeSettings(**settings))
+    return Groundwork(theses, [cluster], [], variants, tensions, SynthesizeSettings(**settings))
 
 
 def in_tension(winner):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from peirce_challenger.rules.aliases import borrowed_members
+from peirce_challenger.rules.drug_classes import borrowed_members
 from peirce_challenger.rules.stance import LocalJudge, ModelJudge, judge_for
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event

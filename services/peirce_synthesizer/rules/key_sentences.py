@@ -6,7 +6,7 @@ from statistics import fmean
 
 from peirce_contracts.documents import Document, Quote
 from peirce_contracts.ideas import Connection, ConnectionType, Requirement
-from peirce_models.local.compare import Compare, Comparison
+from peirce_models.local.compare import Compare, Cosines
 from peirce_models.retrieval import Entry
 from peirce_text import cues
 from peirce_text.citations import cite
@@ -22,8 +22,8 @@ _FINDINGS = ("body", "results", "discussion", "conclusion")
 
 
 @dataclass(frozen=True)
-class Sentence:
-    """`merit` is how much it reads like the source's own finding, on the scale of a cosine."""
+class ScoredQuote:
+    """A sentence, and how much it reads like its source's own finding, on a cosine's scale."""
 
     quote: Quote
     merit: float
@@ -47,7 +47,7 @@ def connection(
     document: Document,
     aspects: Sequence[str],
     wanted: Sequence[Requirement],
-    comparison: Comparison,
+    comparison: Cosines,
 ) -> Connection:
     """The source's main finding, with its explanation and its result if it gives them.
 
@@ -85,18 +85,18 @@ def connection(
     )
 
 
-def _supporting(main: Sentence, best_first: Sequence[Sentence]) -> list[Sentence]:
+def _supporting(main: ScoredQuote, best_first: Sequence[ScoredQuote]) -> list[ScoredQuote]:
     """A reason and a result, where the main sentence lacks them. The best result has a figure."""
     sound = [s for s in best_first if s.merit >= LEAST_MERIT and not cues.is_intent(s.quote.text)]
 
-    def first(test: Callable[[str], bool]) -> Sentence | None:
+    def first(test: Callable[[str], bool]) -> ScoredQuote | None:
         return next((one for one in (main, *sound) if test(one.quote.text)), None)
 
     found = (first(cues.explains), first(cues.measures) or first(cues.has_direction))
     return sorted({one for one in found if one and one != main}, key=lambda one: one.quote.start)
 
 
-def _sentences(document: Document, question: str) -> list[Sentence]:
+def _sentences(document: Document, question: str) -> list[ScoredQuote]:
     """The abstract's first; then those of the body that share most words with the question."""
     fragments = [f for f in document.fragments if f.role in _FINDINGS]
     groups = [[f for f in fragments if f.in_abstract], [f for f in fragments if not f.in_abstract]]
@@ -114,12 +114,14 @@ def _sentences(document: Document, question: str) -> list[Sentence]:
     return [*abstract, *body][:MOST_SENTENCES]
 
 
-def _judged(quotes: Sequence[Quote]) -> list[Sentence]:
+def _judged(quotes: Sequence[Quote]) -> list[ScoredQuote]:
     """What comes before the authors first speak of their own work is background."""
     own = next((n for n, quote in enumerate(quotes) if cues.is_own_work(quote.text)), None)
     background = min(1, len(quotes) - 1) if own is None else min(own, len(quotes) // 2)
     return [
-        Sentence(quote, _merit(quote.text) - 0.3 * (number < background) + 0.05 * (number == own))
+        ScoredQuote(
+            quote, _merit(quote.text) - 0.3 * (number < background) + 0.05 * (number == own)
+        )
         for number, quote in enumerate(quotes)
         if len(quote.text.split()) in WORDS and is_english(quote.text)
     ]

@@ -6,8 +6,8 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import DependenciesMapped, HypothesesClustered
 from peirce_contracts.settings.integration import IntegrationSettings
-from peirce_integrator.stages import steps
-from peirce_integrator.stages.comparing import embedding, vectors_in
+from peirce_integrator.stages import common
+from peirce_integrator.stages.neighbours import embedding, vectors_in
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -40,10 +40,10 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
         alike = likeness(hypotheses, vectors_in(reply))
         content = programme(hypotheses, dependencies, alike, threshold)
     clustered = HypothesesClustered(
-        source_ids=steps.sources(state), clusters=len(content.clusters), content=content
+        source_ids=common.sources(state), clusters=len(content.clusters), content=content
     )
     failures = (
-        steps.failed(state, task, "CLUSTERING_FAILED", reply.failure) if reply.failure else []
+        common.failed(state, task, "CLUSTERING_FAILED", reply.failure) if reply.failure else []
     )
     return [clustered, *failures]
 

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from peirce_challenger.rules import inference, relation
-from peirce_challenger.rules.relation import Judged, Pair
+from peirce_challenger.rules.relation import Pair, Ruling
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.synthesize import (
@@ -38,10 +38,10 @@ from peirce_views.synthesize.variants import by_cluster, groups
 NAME = "relate"
 BRIDGE = "bridge"
 CROWD = 100
-UNJUDGED = Judged("unjudged", 0.0, "model")
+UNJUDGED = Ruling("unjudged", 0.0, "model")
 
-Rules = tuple[Callable[[Pair], Judged | None], ...]
-Rulings = dict[KeyPair, Judged | None]
+Rules = tuple[Callable[[Pair], Ruling | None], ...]
+Rulings = dict[KeyPair, Ruling | None]
 BEFORE_A_MODEL: Rules = (relation.by_words,)
 BEFORE_NLI: Rules = (relation.by_words, relation.by_findings)
 
@@ -134,7 +134,7 @@ def _triage(state: State, task: Task, rules: Rules) -> tuple[Rulings, dict[KeyPa
 
 # A task's request is built twice, and then its decision needs the same answers again.
 @functools.lru_cache(maxsize=1024)
-def _by_rule(pair: Pair, rules: Rules) -> Judged | None:
+def _by_rule(pair: Pair, rules: Rules) -> Ruling | None:
     return next(filter(None, (rule(pair) for rule in rules)), None)
 
 
@@ -178,14 +178,14 @@ def _said(state: State, task: Task, reply: Reply) -> Rulings:
     }
 
 
-def _judged(answer: PairJudgement) -> Judged:
+def _judged(answer: PairJudgement) -> Ruling:
     confidence = answer.confidence / 5
     if answer.relation == "first_implies_second" or answer.relation == "second_implies_first":
-        return Judged("entails", confidence, "model", answer.relation == "second_implies_first")
-    return Judged(answer.relation, confidence, "model")
+        return Ruling("entails", confidence, "model", answer.relation == "second_implies_first")
+    return Ruling(answer.relation, confidence, "model")
 
 
-def _comparison(keys: KeyPair, judged: Judged) -> Comparison:
+def _comparison(keys: KeyPair, judged: Ruling) -> Comparison:
     first, second = reversed(keys) if judged.backwards else keys
     return Comparison(
         first=first,

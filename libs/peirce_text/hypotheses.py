@@ -14,8 +14,8 @@ _COMPARED = re.compile(
 
 
 @dataclass(frozen=True)
-class Statement:
-    """`affirmed` is the hypothesis without its negation; the other fields describe that form.
+class ParsedHypothesis:
+    """A hypothesis in its parts. `affirmed` is it without its denial, and the rest describe that.
 
     `subject` and `outcome` are empty, and `opposite` is None, where the grammar gives no clue.
     """
@@ -28,7 +28,7 @@ class Statement:
     comparator: str
 
 
-def parse(hypothesis: str) -> Statement:
+def parse(hypothesis: str) -> ParsedHypothesis:
     text = " ".join(hypothesis.split()).replace("’", "'")
     affirmed = affirm(text)
     verb = direction_verb(affirmed)
@@ -38,7 +38,7 @@ def parse(hypothesis: str) -> Statement:
     after = turn[0] if turn else link
     rest = affirmed[after.end() :] if after else ""
     compared = _COMPARED.search(rest)
-    return Statement(
+    return ParsedHypothesis(
         affirmed=affirmed,
         denies=affirmed != text,
         opposite=swapped(affirmed, *turn) if turn else None,

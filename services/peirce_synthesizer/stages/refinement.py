@@ -13,7 +13,7 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import RefinedHypothesisReply, checked
-from peirce_synthesizer.stages.writing import NO_SOURCES, starting_draft
+from peirce_synthesizer.stages.hypotheses import NO_SOURCES, starting_draft
 from peirce_views.discover.hypotheses import Trial, owed, trials
 from peirce_views.discover.inquiry import analysis, connections
 from peirce_views.discover.steps import step_failed

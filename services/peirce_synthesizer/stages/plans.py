@@ -70,7 +70,7 @@ def _appeal(
 
 
 def _likeness(one: Connection, other: Connection, ranking: Mapping[str, Inspiration]) -> float:
-    """From 0 to 1. Sources count as alike from a cosine of 0.7."""
+    """How alike two connections are, from 0 to 1. Sources are alike from a cosine of 0.7."""
     if _own(one) and _own(one) == _own(other):
         return 1.0
     cosines = [
@@ -102,7 +102,7 @@ def _requirement(
 
 
 def _unconnected(state: State, ranking: Mapping[str, Inspiration]) -> Iterator[Plan]:
-    """Each requirement in turn, with the best sources in turn."""
+    """Plans with no connection: each requirement in turn, with the best sources in turn."""
     wanted, best = first_requirements(state), list(ranking)[:10]
     for angle in count():
         own = (best[angle % len(best)],) if best else ()
@@ -129,7 +129,7 @@ def _with_companions(
 def _plan(
     connection: str | None, requirement: str | None, sources: tuple[str, ...], angle: int = 0
 ) -> Plan:
-    """Its id derives from its inputs, so one that is planned again keeps what was written."""
+    """Makes a plan. Its id derives from its inputs, so one planned again keeps what was written."""
     inputs = repr((connection, requirement, sources, angle))
     return Plan(
         hypothesis_id=f"h-{hashlib.sha256(inputs.encode()).hexdigest()[:6]}",

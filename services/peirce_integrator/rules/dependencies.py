@@ -28,7 +28,7 @@ def stated_dependencies(hypotheses: Sequence[Candidate]) -> list[Dependency]:
 
 
 def _named(hypotheses: Sequence[Candidate]) -> Iterator[Dependency]:
-    """One names another after a word of need, as in `builds on TITLE` or `requires ID`."""
+    """Strong dependencies, where one names another, as in `builds on TITLE` or `requires ID`."""
     owners: defaultdict[str, list[Candidate]] = defaultdict(list)
     for hypothesis in hypotheses:
         if len(title := _words(hypothesis.title.casefold())) > 1:
@@ -66,7 +66,7 @@ def _names_in(clause: str) -> Iterator[str]:
 
 
 def _fed(hypotheses: Sequence[Candidate]) -> Iterator[Dependency]:
-    """One hypothesis's mechanism takes up most of what another predicts."""
+    """Weak dependencies, where one's mechanism takes up most of what another predicts."""
     predicted = [keywords(hypothesis.prediction) for hypothesis in hypotheses]
     predictors: defaultdict[str, list[int]] = defaultdict(list)
     for place, words in enumerate(predicted):

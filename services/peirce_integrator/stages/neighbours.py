@@ -10,7 +10,7 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import HypothesesCompared, Nearness
 from peirce_contracts.settings.integration import IntegrationSettings
-from peirce_integrator.stages import steps
+from peirce_integrator.stages import common
 from peirce_models.local.requests import Embed, Vectors
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
@@ -32,7 +32,7 @@ def embedding(state: State, texts: Iterable[str]) -> Request | None:
     if state.settings(IntegrationSettings).similarity == "lexical":
         return None
     kind = Embed if state.job == "integrate" else EmbedIfPossible
-    return kind(texts=tuple(text or "-" for text in texts), sources=steps.sources(state))
+    return kind(texts=tuple(text or "-" for text in texts), sources=common.sources(state))
 
 
 def vectors_in(reply: Reply) -> "Matrix | None":
@@ -40,7 +40,7 @@ def vectors_in(reply: Reply) -> "Matrix | None":
 
 
 def nearness(state: State) -> Nearness | None:
-    """None if the comparison failed."""
+    """What the comparison found, or None if it failed."""
     return next((event.content for event in current(state, HypothesesCompared)), None)
 
 
@@ -50,7 +50,7 @@ def due(state: State) -> Iterable[tuple[str, int]]:
 
 def request(state: State, task: Task) -> Request | None:
     wanted = requirements(state)
-    measured = steps.model_of(state, "coverage") is None
+    measured = common.model_of(state, "coverage") is None
     crowded = len(eligible(state).hypotheses) > _room(state)
     if _finds_neighbours(state) or (wanted and (measured or crowded)):
         return embedding(state, _texts(state))
@@ -63,7 +63,7 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     from peirce_integrator.rules.similarity import cosine, overlap
 
     if reply.failure:
-        return steps.failed(state, task, "CLUSTERING_FAILED", reply.failure)
+        return common.failed(state, task, "CLUSTERING_FAILED", reply.failure)
     texts, vectors, room = _texts(state), vectors_in(reply), _room(state)
     count = len(eligible(state).hypotheses)
 
@@ -83,7 +83,7 @@ def decide(state: State, task: Task, reply: Reply) -> Sequence[Event]:
             scores = np.maximum(scores, cosine(vectors[[place]], vectors[:count])[0])
         matches.append(tuple((near, round(float(scores[near]), 4)) for near in best(scores)))
     content = Nearness(neighbours=tuple(neighbours), matches=tuple(matches))
-    return [HypothesesCompared(source_ids=steps.sources(state), content=content)]
+    return [HypothesesCompared(source_ids=common.sources(state), content=content)]
 
 
 def _texts(state: State) -> list[str]:
@@ -97,7 +97,7 @@ def _room(state: State) -> int:
 
 def _finds_neighbours(state: State) -> bool:
     given = eligible(state)
-    asks = given.dependencies is None and steps.model_of(state, "dependencies") is not None
+    asks = given.dependencies is None and common.model_of(state, "dependencies") is not None
     return asks and len(given.hypotheses) > _room(state) + 1
 
 

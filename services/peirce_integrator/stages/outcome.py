@@ -6,11 +6,11 @@ from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.integration import IntegrationFailed, IntegrationFinished
 from peirce_contracts.events.runs import CallRecorded
-from peirce_integrator.stages.comparing import COMPARE
+from peirce_integrator.stages.clusters import CLUSTERS
 from peirce_integrator.stages.coverage import COVERAGE
 from peirce_integrator.stages.dependencies import DEPENDENCIES
-from peirce_integrator.stages.grouping import CLUSTERS
-from peirce_integrator.stages.preparing import PREPARE
+from peirce_integrator.stages.eligibility import PREPARE
+from peirce_integrator.stages.neighbours import COMPARE
 from peirce_integrator.stages.requirements import REQUIREMENTS
 from peirce_integrator.stages.theories import THEORIES
 from peirce_models.ask import Ask

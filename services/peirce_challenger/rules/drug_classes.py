@@ -11,7 +11,7 @@ from peirce_contracts.events.verify import SourcesScreened
 from peirce_models.engines import language_model
 from peirce_runtime.state import State, derived
 from peirce_text.glossary import bare, learn, mentions
-from peirce_text.statement import parse
+from peirce_text.hypotheses import parse
 from peirce_views.library import Source
 from peirce_views.verify.screening import shortlisted
 
@@ -21,7 +21,7 @@ Lessons = Mapping[tuple[str, str], Source]
 
 @derived(SourcesScreened, SourceRead, SourceErased)
 def borrowed_members(state: State) -> Mapping[str, Lessons]:
-    """For each source, only the members that it names and doesn't define.
+    """For each source, the members that it names and that only another source defines.
 
     So most requests hold nothing of other sources, and their recordings serve any library.
     """

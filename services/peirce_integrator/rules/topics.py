@@ -18,7 +18,7 @@ Space = Mapping[str, NDArray[np.float32]]
 def topics_of(
     keys: Sequence[str], named: Mapping[str, str], space: Space, similarity: float
 ) -> list[list[str]]:
-    """Those `named` stand. The rest are clustered, and a cluster near a named topic joins it."""
+    """Groups theses by topic. Those not `named` are clustered, and may join a named topic."""
     given: dict[str, list[str]] = {}
     for key in keys:
         if key in named:
