@@ -110,14 +110,15 @@ def _place(quote: Quote) -> str:
 
 def groups(result: VerifyResult) -> dict[str, list[Evidence]]:
     """The studies under each heading. Those screened out and duplicates are only in the flow."""
-    found: dict[str, list[Evidence]] = {
-        title: [] for title in ("For", "Against", "Reviews, not counted", "No vote", "Failed")
-    }
+    titles = ("For", "Against", "Not counted yet", "Reviews, not counted", "No vote", "Failed")
+    found: dict[str, list[Evidence]] = {title: [] for title in titles}
     for row in result.evidence:
         if row.counted:
             found["For" if row.stance == "supports" else "Against"].append(row)
         elif row.outcome == "no_vote":
             found["Reviews, not counted" if row.reason_code == "review" else "No vote"].append(row)
+        elif row.outcome == "pending" and row.stance != "unjudged":
+            found["Not counted yet"].append(row)
         elif row.outcome == "failed":
             found["Failed"].append(row)
     return {title: rows for title, rows in found.items() if rows}

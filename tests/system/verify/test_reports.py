@@ -36,6 +36,14 @@ def test_the_terminal_gives_the_answer_first_and_then_the_quotes(result, capsys)
     assert "\x1b" not in text
 
 
+async def test_a_judged_study_stays_in_view_while_it_waits_to_be_counted(client, capsys):
+    first = await client.verify(HYPOTHESIS, papers(paper("x"), paper("y")))
+    await client.correct(first.run_id, "y", stance="refutes", reason="misread")
+    terminal.show(report(await client.show(first.run_id, first.seq + 1)))
+    text = capsys.readouterr().out
+    assert text.count("“Zorafen lowered") == 2 and "misread" in text
+
+
 def test_the_table_has_a_row_for_every_record_and_no_formula(result, tmp_path):
     with written(result, tmp_path / "e.csv").open(newline="") as file:
         table = list(csv.DictReader(file))
