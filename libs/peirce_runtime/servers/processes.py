@@ -42,10 +42,6 @@ class Process:
     def running(self) -> bool:
         return self._child is not None and self._child.poll() is None
 
-    @property
-    def exit_status(self) -> int | None:
-        return self._child.poll() if self._child else None
-
     def start(self) -> None:
         if self.running:
             return

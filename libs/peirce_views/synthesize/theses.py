@@ -160,7 +160,7 @@ def ordered(one: str, other: str) -> KeyPair:
     return (one, other) if one <= other else (other, one)
 
 
-@derived(ThesesCompared)
+@derived()
 def judged(state: State) -> Mapping[KeyPair, Comparison]:
     """The latest judgement of each pair, for this input or an earlier one."""
     return {

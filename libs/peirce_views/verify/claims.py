@@ -36,7 +36,7 @@ def edge_id(neighbour_id: str, claim_id: str) -> str:
     return short_id("e", neighbour_id, claim_id)
 
 
-@derived(ClaimsExtracted, SourceErased)
+@derived()
 def extracted(state: State) -> Mapping[str, Extracted]:
     """Every claim whose text is still there, whether or not its source counts."""
     return {

@@ -39,7 +39,7 @@ class EdgesReply(BaseModel):
 EDGES_PROMPT = Prompt("peirce_challenger", "edges", EdgesReply, max_tokens=2000)
 
 
-@derived(NeighboursChosen)
+@derived()
 def comparisons(state: State) -> dict[str, tuple[str, tuple[str, ...]]]:
     """By task subject. A claim whose neighbours stay the same keeps its subject, and its task."""
     chosen = state.last(NeighboursChosen)
