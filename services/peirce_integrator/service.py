@@ -5,11 +5,4 @@ from peirce_integrator.stages.outcome import PROGRAMME
 from peirce_integrator.telemetry import observe
 from peirce_runtime.service import Service
 
-service = Service(
-    "integrator",
-    [
-        *PROGRAMME,
-        topics.TOPICS,
-    ],
-    observe=observe,
-)
+service = Service("integrator", [*PROGRAMME, topics.TOPICS], observe=observe)

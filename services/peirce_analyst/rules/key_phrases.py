@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from peirce_text.phrases import phrases
 from peirce_text.terms import terms
@@ -22,13 +22,9 @@ def key_phrases(question: str, background: Sequence[str]) -> list[str]:
 
 
 def methods_in(background: Sequence[str]) -> list[str]:
-    return _distinct(list(_methods(background)))
-
-
-def _methods(background: Sequence[str]) -> Iterator[str]:
-    for text in background:
-        for match in _METHODS.finditer(text):
-            yield from [phrase for phrase in phrases(match[1])[:2] if " " in phrase]
+    """The first two phrases after each cue such as "techniques like", if of several words."""
+    listed = (match[1] for text in background for match in _METHODS.finditer(text))
+    return _distinct([phrase for text in listed for phrase in phrases(text)[:2] if " " in phrase])
 
 
 def _distinct(found: Sequence[str]) -> list[str]:

@@ -113,9 +113,5 @@ def _written(document: Document, reply: ClaimsReply) -> tuple[list[StatedClaim],
 
 
 CLAIMS = Stage(
-    name="claims",
-    due=sources_with_findings,
-    request=ask_for_claims,
-    decide=record,
-    rule=2,
+    name="claims", due=sources_with_findings, request=ask_for_claims, decide=record, rule=2
 )

@@ -36,9 +36,4 @@ def record_ranking(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [InspirationsRanked(ranking=reply.read(Ranking).ranking)]
 
 
-INSPIRE = Stage(
-    name="inspire",
-    due=the_sources,
-    request=rank_sources,
-    decide=record_ranking,
-)
+INSPIRE = Stage(name="inspire", due=the_sources, request=rank_sources, decide=record_ranking)

@@ -49,9 +49,4 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [NeighboursChosen(neighbours={} if reply.value is None else reply.read(Neighbours).of)]
 
 
-NEIGHBOURS = Stage(
-    name="neighbours",
-    due=after_new_claims,
-    request=find,
-    decide=record,
-)
+NEIGHBOURS = Stage(name="neighbours", due=after_new_claims, request=find, decide=record)

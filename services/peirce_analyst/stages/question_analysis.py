@@ -102,9 +102,5 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 ENGINE = ByEngine(local=(_ask_locally, _by_rules), remote=(_ask_model, _by_model))
 ANALYSE = Stage(
-    name="analyse",
-    due=the_question,
-    request=ENGINE.request,
-    decide=record_analysis,
-    rule=2,
+    name="analyse", due=the_question, request=ENGINE.request, decide=record_analysis, rule=2
 )

@@ -74,9 +74,4 @@ def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     return [SourcesScreened(kept=kept, over_limit=len(wanted) - len(kept))]
 
 
-SCREEN = Stage(
-    name="screen",
-    due=after_new_sources,
-    request=rank,
-    decide=record,
-)
+SCREEN = Stage(name="screen", due=after_new_sources, request=rank, decide=record)

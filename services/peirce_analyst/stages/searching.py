@@ -198,20 +198,9 @@ def record_standings(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 
 QUERIES = Stage(
-    name="queries",
-    due=requests_to_search,
-    request=ask_for_queries,
-    decide=plan_searches,
+    name="queries", due=requests_to_search, request=ask_for_queries, decide=plan_searches
 )
-SEARCH = Stage(
-    name="search",
-    due=planned_searches,
-    request=ask_engine,
-    decide=record_hits,
-)
+SEARCH = Stage(name="search", due=planned_searches, request=ask_engine, decide=record_hits)
 RETRACTIONS = Stage(
-    name="retractions",
-    due=batches,
-    request=ask_registries,
-    decide=record_standings,
+    name="retractions", due=batches, request=ask_registries, decide=record_standings
 )

@@ -27,14 +27,8 @@ def ask(state: State, task: Task) -> Request:
 
 def record(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     if reply.failure:
-        return [
-            SourceJudged(
-                source_id=task.subject,
-                stance="unjudged",
-                failure=reply.failure.code,
-                content=Grounds(explanation=reply.failure.message),
-            )
-        ]
+        code, why = reply.failure.code, Grounds(explanation=reply.failure.message)
+        return [SourceJudged(source_id=task.subject, stance="unjudged", failure=code, content=why)]
     judgement = _judge(state, task).read(reply)
     reading = judgement.reading
     return [

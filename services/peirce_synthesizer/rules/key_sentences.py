@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from peirce_contracts.documents import Document, Quote
+from peirce_contracts.documents import Document, Fragment, Quote
 from peirce_contracts.ideas import Connection, ConnectionType, Requirement
 from peirce_models.local.compare import Compare, Cosines
 from peirce_models.retrieval import Entry
@@ -44,10 +44,7 @@ def compare(
 
 
 def connection(
-    document: Document,
-    aspects: Sequence[str],
-    wanted: Sequence[Requirement],
-    comparison: Cosines,
+    document: Document, aspects: Sequence[str], wanted: Sequence[Requirement], comparison: Cosines
 ) -> Connection:
     """The source's main finding, with its explanation and its result if it gives them.
 
@@ -99,23 +96,16 @@ def _supporting(main: ScoredQuote, best_first: Sequence[ScoredQuote]) -> list[Sc
 def _sentences(document: Document, question: str) -> list[ScoredQuote]:
     """The abstract's first; then those of the body that share most words with the question."""
     fragments = [f for f in document.fragments if f.role in _FINDINGS]
-    groups = [[f for f in fragments if f.in_abstract], [f for f in fragments if not f.in_abstract]]
-    abstract, body = (
-        _judged(
-            [
-                document.quote(*s)
-                for f in group
-                for s in sentence_spans(document.text, f.start, f.end)
-            ]
-        )
-        for group in groups
-    )
+    abstract = _judged(document, [f for f in fragments if f.in_abstract])
+    body = _judged(document, [f for f in fragments if not f.in_abstract])
     body.sort(key=lambda one: -one.merit - overlap(question, one.quote.text))
     return [*abstract, *body][:MOST_SENTENCES]
 
 
-def _judged(quotes: Sequence[Quote]) -> list[ScoredQuote]:
+def _judged(document: Document, fragments: Sequence[Fragment]) -> list[ScoredQuote]:
     """What comes before the authors first speak of their own work is background."""
+    spans = (span for f in fragments for span in sentence_spans(document.text, f.start, f.end))
+    quotes = [document.quote(*span) for span in spans]
     own = next((n for n, quote in enumerate(quotes) if cues.is_own_work(quote.text)), None)
     background = min(1, len(quotes) - 1) if own is None else min(own, len(quotes) // 2)
     return [

@@ -157,9 +157,5 @@ def _aspects(state: State) -> Sequence[str]:
 
 ENGINE = ByEngine(local=(_ask_locally, _quoted), remote=(_ask_model, _checked))
 CONNECT = Stage(
-    name="connect",
-    due=each_seed,
-    request=ENGINE.request,
-    decide=record_connections,
-    rule=2,
+    name="connect", due=each_seed, request=ENGINE.request, decide=record_connections, rule=2
 )

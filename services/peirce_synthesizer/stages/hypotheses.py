@@ -111,10 +111,4 @@ def _starting_point(plan: Plan, connection: Connection | None) -> str:
     return f"{shown}\n\nBring this connection to bear on the question. {aim}"
 
 
-WRITE = Stage(
-    name="write",
-    due=each_plan,
-    request=write,
-    decide=record_hypothesis,
-    rule=2,
-)
+WRITE = Stage(name="write", due=each_plan, request=write, decide=record_hypothesis, rule=2)

@@ -39,7 +39,4 @@ def _groundwork(state: State) -> Groundwork:
     )
 
 
-STAGES = (
-    Stage(name="compose", decide=compose),
-    Stage(name="remediate", decide=mend),
-)
+STAGES = (Stage(name="compose", decide=compose), Stage(name="remediate", decide=mend))
