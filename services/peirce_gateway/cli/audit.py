@@ -37,7 +37,7 @@ def explain(run: str, at: int | None, as_json: bool) -> None:
 def replay(run: str, head: str | None, signer: str | None, as_json: bool) -> None:
     """Check a run's chain, and decide it again from its recordings. It makes no call."""
     from peirce._replaying import is_bundle, replay_bundle
-    from peirce_gateway.reports import audit, text
+    from peirce_gateway.reports import audit, terminal, text
 
     if is_bundle(run):
         found = asyncio.run(replay_bundle(run, head, signer))
@@ -46,7 +46,7 @@ def replay(run: str, head: str | None, signer: str | None, as_json: bool) -> Non
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        audit.replay(found)
+        terminal.show(audit.replay(found))
     if found.differences:
         click.echo(f"peirce: {text.printable(found.differences[0].message)}", err=True)
         sys.exit(1)

@@ -1,9 +1,12 @@
 """Explanations, replays, receipts and bundles in the terminal."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 from rich.tree import Tree
 
 from peirce_contracts.results.audit import BundleInfo, Explanation, Receipt, ReplayReport, Step
+from peirce_gateway.reports import blocks as b
 from peirce_gateway.reports.changes import change_line, value
 from peirce_gateway.reports.terminal import new_console
 from peirce_gateway.reports.text import count, line
@@ -36,51 +39,36 @@ def _label(step: Step, style: str = "") -> Text:
     return label
 
 
-def replay(found: ReplayReport) -> None:
-    console = new_console()
-    if not found.intact:
-        console.print("NOT INTACT", style="bold red")
-    elif not found.reproduced:
-        console.print("Intact, but NOT REPRODUCED", style="bold red")
+def replay(found: ReplayReport) -> Iterator[b.Blocks]:
+    if found.intact and found.reproduced:
+        yield b.Paragraph(b.Span("Intact and reproduced", "strong", "green"))
     else:
-        console.print("Intact and reproduced", style="bold green")
-    for difference in found.differences[:SHOWN]:
-        console.print(f"  {line(difference.message)}")
+        fault = "Intact, but NOT REPRODUCED" if found.intact else "NOT INTACT"
+        yield b.Paragraph(b.Span(fault, "strong", "red"))
+    yield b.items(difference.message for difference in found.differences[:SHOWN])
     if len(found.differences) > SHOWN:
-        console.print(f"  and {len(found.differences) - SHOWN} more; --json lists them all")
+        yield b.Hint(f"… and {len(found.differences) - SHOWN} more; --json lists them all.")
     if not found.intact:
         return
-    console.print(
-        f"{count(found.events, 'event')} checked, {count(found.decided, 'task')} decided again."
-    )
+    events, decided = count(found.events, "event"), count(found.decided, "task")
+    yield b.Paragraph(f"{events} checked, {decided} decided again.")
     if found.erased:
-        console.print(
-            f"{count(len(found.erased), 'task')} rest on erased text, and were not decided:"
-        )
-        for key in found.erased[:SHOWN]:
-            console.print(f"  {line(key)}")
+        erased = count(len(found.erased), "task")
+        yield b.Paragraph(f"{erased} rest on erased text, and were not decided:")
+        yield b.items(found.erased[:SHOWN])
     if found.unchecked:
-        console.print(
+        note = (
             f"{count(len(found.unchecked), 'task')} came from another version of a rule, or a "
             f"service that isn't installed, and were not decided. The run was made by Peirce "
-            f"{line(found.code_version)}.",
-            style="yellow",
+            f"{found.code_version}."
         )
+        yield b.Paragraph(b.Span(note, colour="yellow"))
     if found.pinned_at and found.pinned_at < found.events:
-        console.print(
-            f"The expected head is event {found.pinned_at}. It vouches for nothing after that.",
-            style="yellow",
-        )
-    console.print()
-    rows = [(name.capitalize(), value(shown)) for name, shown in found.conclusion.items()]
-    rows += [
-        ("Run", found.run_id or ""),
-        ("Head", found.head or ""),
-        ("Signer", found.signer or ""),
-    ]
-    for label, text in rows:
-        if text:
-            console.print(f"{label:<11}{line(text)}", soft_wrap=True)
+        note = f"The expected head is event {found.pinned_at}. It vouches for nothing after that."
+        yield b.Paragraph(b.Span(note, colour="yellow"))
+    facts = {name.capitalize(): value(shown) for name, shown in found.conclusion.items()}
+    identity = {"Run": found.run_id, "Head": found.head, "Signer": found.signer}
+    yield b.Section(None, [b.Fact(label, text) for label, text in (facts | identity).items()])
 
 
 def bundle(verb: str, info: BundleInfo) -> str:
