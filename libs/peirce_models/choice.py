@@ -3,6 +3,7 @@
 import re
 
 from peirce_contracts.errors import UsageError
+from peirce_contracts.settings.base import engine_of
 from peirce_models.prices import price_of
 from peirce_runtime.config import config
 
@@ -18,11 +19,6 @@ def choose_model(explicit: str | None) -> str:
         return DEFAULT_CLAUDE
     check_model(model)
     return model
-
-
-def engine_of(model: str) -> str:
-    """`local`, `claude` or `openai`; or for a model from a newer version, the start of its name."""
-    return "claude" if model.startswith("claude-") else model.partition(":")[0]
 
 
 def check_model(model: str) -> None:

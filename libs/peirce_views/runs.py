@@ -12,8 +12,7 @@ from peirce_contracts.events.runs import (
     WarningRaised,
 )
 from peirce_contracts.results.runs import Change, RunError, RunUsage, Spend
-from peirce_contracts.settings.base import RunSettings
-from peirce_models.choice import engine_of
+from peirce_contracts.settings.base import RunSettings, engine_of
 from peirce_runtime.state import State
 from peirce_runtime.work.budget import OVER_BUDGET
 from peirce_views.library import library, library_warnings

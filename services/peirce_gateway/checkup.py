@@ -8,8 +8,9 @@ from typing import Literal
 
 from peirce_contracts.errors import PeirceError
 from peirce_contracts.jobs import SERVICES
+from peirce_contracts.settings.base import engine_of
 from peirce_gateway.reports.text import count
-from peirce_models.choice import choose_model, engine_of, has_price, missing_setting
+from peirce_models.choice import choose_model, has_price, missing_setting
 from peirce_models.local.weights import model_status
 from peirce_runtime.config import config
 from peirce_runtime.installed import guests, own_service, service_names

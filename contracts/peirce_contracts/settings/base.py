@@ -74,3 +74,8 @@ class RunSettings(Settings):
         if not all(re.fullmatch("[0-9a-f]{20}", one) for one in ids):
             raise ValueError("it takes source ids, which `peirce sources --json` shows")
         return ",".join(sorted(set(ids)))
+
+
+def engine_of(model: str) -> str:
+    """`local`, `claude` or `openai`; or for a model from a newer version, the start of its name."""
+    return "claude" if model.startswith("claude-") else model.partition(":")[0]

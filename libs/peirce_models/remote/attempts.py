@@ -7,8 +7,9 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from peirce_contracts.calls import Reply, Usage
+from peirce_contracts.settings.base import engine_of
 from peirce_models.ask import Ask
-from peirce_models.choice import engine_of, missing_setting
+from peirce_models.choice import missing_setting
 from peirce_models.prices import price_of
 from peirce_models.remote.exchange import TIMEOUT, Attempt, Fault, Outcome, Server, shown, trust
 from peirce_models.remote.mend import InvalidReplyError, read_reply

@@ -40,7 +40,10 @@ def _label(step: Step, style: str = "") -> Text:
 
 
 def replay(found: ReplayReport) -> Iterator[b.Blocks]:
-    if found.intact and found.reproduced:
+    if found.reproduced and found.unchecked:
+        partly = "Intact. The conclusion is reproduced, but NOT EVERY TASK was checked"
+        yield b.Paragraph(b.Span(partly, "strong", "yellow"))
+    elif found.reproduced:
         yield b.Paragraph(b.Span("Intact and reproduced", "strong", "green"))
     else:
         fault = "Intact, but NOT REPRODUCED" if found.intact else "NOT INTACT"

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from peirce_contracts.errors import UsageError
+from peirce_contracts.settings.base import engine_of
 from peirce_models.ask import Prompt, evidence
-from peirce_models.choice import DEFAULT_CLAUDE, choose_model, engine_of, has_price
+from peirce_models.choice import DEFAULT_CLAUDE, choose_model, has_price
 from peirce_models.prices import price_of
 from tests.libs.models.review import PAPER, REVIEW, Citation, ask
 
