@@ -51,7 +51,7 @@ format: $(READY) ## Format the code
 	$(BIN)/ruff format .
 
 schemas: $(READY) ## Write contracts/schemas/ again from the event types
-	$(BIN)/python -m peirce_contracts.schemas contracts/schemas
+	$(BIN)/python -m tests.compatibility.schemas contracts/schemas
 
 lock: ## Pin the dependencies again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o requirements-dev.lock

@@ -44,6 +44,18 @@ class Event(Model):
         return ()
 
 
+class AboutSource(Event):
+    """An event about one source, whose content goes when that source is erased."""
+
+    source_id: str
+
+    def subject(self) -> str:
+        return self.source_id
+
+    def derives_from(self) -> tuple[str, ...]:
+        return (self.source_id,)
+
+
 class UnknownEvent(Event):
     """An event of a type that this version doesn't know, from a newer service or a plug-in."""
 

@@ -98,7 +98,7 @@ JOBS = {
             *_GATHERING,
             Row("screen", "analyst", ("library",)),
             Row("judge", "challenger", ("screen",), needs=("judge",)),
-            Row("tally", "verdict", ("screen",)),
+            Row("interim_count", "verdict", ("screen",)),
             Row("claims", "analyst", ("judge",)),
             Row("neighbours", "analyst", ("claims",)),
             Row("edges", "challenger", ("neighbours",), needs=("judge",)),

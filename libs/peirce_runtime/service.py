@@ -31,6 +31,10 @@ class Task:
     def key(self) -> str:
         return f"{self.kind}/{self.subject}@{self.since}"
 
+    @property
+    def stage(self) -> str:
+        return self.subject if self.kind == FINISH else self.kind
+
     @classmethod
     def from_key(cls, key: str) -> "Task | None":
         """The task with this key, or None if a command or the runtime made the commit."""
@@ -160,11 +164,11 @@ class Service:
         return {stage.name: stage for stage in self.stages}
 
     def stage(self, task: Task) -> Stage:
-        return self.by_name[task.subject if task.kind == FINISH else task.kind]
+        return self.by_name[task.stage]
 
     def as_it_was(self, task: Task, rule: int | None) -> "Service | None":
         """The service with the task's stage under this rule, or None if it no longer has that."""
-        stage = self.by_name.get(task.subject if task.kind == FINISH else task.kind)
+        stage = self.by_name.get(task.stage)
         if stage and rule is not None and rule in stage.earlier_rules:
             earlier = replace(stage, decide=stage.earlier_rules[rule], when=lambda state: True)
             return replace(self, stages=[earlier])

@@ -6,7 +6,7 @@ from peirce_verdict.stages import counting, ranking, synthesis
 service = Service(
     "verdict",
     [
-        counting.TALLY,
+        counting.INTERIM_COUNT,
         counting.VERDICT,
         ranking.SCORE,
         ranking.RANK,

@@ -1,6 +1,6 @@
 """What a program written for one description of the interfaces would lose under another.
 
-The events' gate in `peirce_contracts.schemas` allows less, since an event is both written and read.
+The events' gate in `schemas.py` allows less, since an event is both written and read.
 Here what is accepted may widen, and what is returned may gain fields.
 """
 

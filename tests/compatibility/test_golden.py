@@ -1,6 +1,7 @@
 """What a release wrote, every later version must open, project and find intact.
 
-The files in `golden/` are never written again. A new format gets new files beside them.
+The files in `golden/` are never written again. A new format, or a new rule of the verdict service,
+gets new files beside them. The logs named `decisions` are the first that record their votes.
 """
 
 import gzip
@@ -12,7 +13,7 @@ import pytest
 
 from peirce import Client
 from peirce._replaying import replay_bundle
-from peirce_runtime.service import FINISH, Task
+from peirce_runtime.service import Task
 from peirce_runtime.system import embedded
 from peirce_verdict.service import service as verdict
 
@@ -48,6 +49,8 @@ REWORDED = {"warnings", "reason", "reasons", "explanation", "explanations", "der
 # A stage of the verdict service never belongs here: it keeps its earlier rules.
 _INTEGRATION = {"compare", "dependencies", "clusters", "theories", "coverage"}
 UNCHECKED = {
+    "decisions-discover": set(),
+    "decisions-verify": set(),
     "format-1-discover": {"analyse", "connect", "write", "merge", "prior", "challenge"}
     | _INTEGRATION,
     "format-1-integrate": _INTEGRATION,
@@ -58,13 +61,8 @@ UNCHECKED = {
 
 def assert_replayed(report, name):
     assert (report.intact, report.reproduced, report.differences) == (True, True, [])
-    assert {stage_of(key) for key in report.unchecked} == UNCHECKED[name]
+    assert {Task.from_key(key).stage for key in report.unchecked} == UNCHECKED[name]
     assert report.decided > 0
-
-
-def stage_of(key):
-    task = Task.from_key(key)
-    return task.subject if task.kind == FINISH else task.kind
 
 
 async def no_call(request, context):

@@ -6,15 +6,15 @@ from typing import Literal
 import pytest
 from pydantic import create_model
 
-from peirce_contracts.asyncapi import asyncapi
 from peirce_contracts.errors import NewerFormatError
 from peirce_contracts.event import EVENT_TYPES, Event, UnknownEvent, build_event, upcaster
 from peirce_contracts.events.runs import Note
-from peirce_contracts.schemas import incompatibilities, schemas, write
 from peirce_runtime.log.folding import fold
 from peirce_runtime.log.journal import Author
 from peirce_runtime.state import State
 from peirce_runtime.system import embedded
+from tests.compatibility.asyncapi import asyncapi
+from tests.compatibility.schemas import incompatibilities, schemas, write
 from tests.paths import ROOT
 
 FOLDER = ROOT / "contracts" / "schemas"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from peirce_contracts.event import Event
+from peirce_contracts.event import AboutSource, Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 
@@ -56,21 +56,14 @@ class NoticeCarried(Event):
         return str(self.notice)
 
 
-class SourceRetracted(Event):
+class SourceRetracted(AboutSource):
     """The source no longer counts. `by` is who said so, and the content is their reason."""
 
     type = "peirce.source.retracted"
     revises = True
 
-    source_id: str
     by: str | None = None
     content: Note | None = None
-
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
 
 
 class SourceErased(Event):

@@ -7,7 +7,7 @@ together, and replace the ones before.
 
 import hashlib
 
-from peirce_contracts.event import Event
+from peirce_contracts.event import AboutSource, Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 from peirce_contracts.theses import (
@@ -35,21 +35,14 @@ def edge_id(one: str, other: str) -> str:
     return "r" + hashlib.sha256(" ".join(sorted((one, other))).encode()).hexdigest()[:11]
 
 
-class ThesesSupplied(Event):
+class ThesesSupplied(AboutSource):
     """One source's rows of the user's table. `table` is the SHA-256 of the file, if it was one."""
 
     type = "peirce.theses.supplied"
 
-    source_id: str
     count: int
     table: str | None = None
     content: Statements | None = None
-
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
 
 
 class SourcesDescribed(Event):
@@ -60,22 +53,15 @@ class SourcesDescribed(Event):
     content: Manifest | None = None
 
 
-class ThesesExtracted(Event):
+class ThesesExtracted(AboutSource):
     """`dropped` counts theses whose quote is not in the source. `failure` is the call's code."""
 
     type = "peirce.theses.extracted"
 
-    source_id: str
     count: int
     dropped: int = 0
     failure: str | None = None
     content: Statements | None = None
-
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
 
 
 class Cluster(Model):

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from peirce_contracts.documents import Quote
-from peirce_contracts.event import Event
+from peirce_contracts.event import AboutSource, Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 from peirce_contracts.readings import Comparator, Design, Finding, Stance
@@ -35,12 +35,11 @@ class Grounds(Model):
     explanation: str | None = None
 
 
-class SourceJudged(Event):
+class SourceJudged(AboutSource):
     """One source against the task's hypothesis. With a `failure`, the stance is `unjudged`."""
 
     type = "peirce.source.judged"
 
-    source_id: str
     stance: Stance
     finding: Finding | None = None
     confidence: float | None = None
@@ -53,12 +52,6 @@ class SourceJudged(Event):
     failure: str | None = None
     content: Grounds | None = None
 
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
-
 
 class StatedClaim(Model):
     text: str
@@ -69,22 +62,15 @@ class StatedClaims(Model):
     claims: tuple[StatedClaim, ...]
 
 
-class ClaimsExtracted(Event):
+class ClaimsExtracted(AboutSource):
     """`claim_ids` are in the order of `content.claims`."""
 
     type = "peirce.claims.extracted"
 
-    source_id: str
     claim_ids: tuple[str, ...] = ()
     invented_quotes: int = 0
     failure: str | None = None
     content: StatedClaims | None = None
-
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
 
 
 class NeighboursChosen(Event):
@@ -172,21 +158,14 @@ class VerdictReached(Count):
     type = "peirce.verdict.reached"
 
 
-class StanceCorrected(Event):
+class StanceCorrected(AboutSource):
     """A person overrode a source's stance. No stance withdraws the correction."""
 
     type = "peirce.stance.corrected"
     revises = True
 
-    source_id: str
     stance: GivenStance | None
     content: Note | None = None
-
-    def subject(self) -> str:
-        return self.source_id
-
-    def derives_from(self) -> tuple[str, ...]:
-        return (self.source_id,)
 
 
 class EdgeCorrected(Event):

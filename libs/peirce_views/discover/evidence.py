@@ -8,24 +8,24 @@ from peirce_contracts.results.discover import Weighed
 from peirce_runtime.state import State
 from peirce_text.citations import cite, one_for_each_source
 from peirce_views.ballots import Ballot, ballot
-from peirce_views.discover.hypotheses import Trial
-from peirce_views.discover.steps import cause
+from peirce_views.discover.hypotheses import HypothesisVersion
+from peirce_views.discover.work import cause
 from peirce_views.format1.votes import stance_of
 from peirce_views.library import library
 
 
-def ballots(state: State, trial: Trial) -> list[Ballot]:
+def ballots(state: State, version: HypothesisVersion) -> list[Ballot]:
     usable = library(state).usable
     return [
         ballot(usable[source], read, one.event.stance or stance_of(read), quoted=bool(read.quotes))
-        for source, one in trial.weighing.items()
+        for source, one in version.weighing.items()
         if one.event and (read := one.event.content)
     ]
 
 
-def evidence(trial: Trial, votes: Votes) -> list[Weighed]:
+def evidence(version: HypothesisVersion, votes: Votes) -> list[Weighed]:
     rows = []
-    for source, one in trial.weighing.items():
+    for source, one in version.weighing.items():
         if one.failed:
             why = f"unjudged: the judgement failed: {cause(one.failed)}"
             rows.append(Weighed(source_id=source, stance="unjudged", reason=why))
@@ -45,10 +45,10 @@ def evidence(trial: Trial, votes: Votes) -> list[Weighed]:
     return rows
 
 
-def citations(trial: Trial, votes: Votes) -> Sequence[Citation]:
+def citations(version: HypothesisVersion, votes: Votes) -> Sequence[Citation]:
     """What a hypothesis and its near-duplicates cite. A user's cites the sources that back it."""
-    found = [c for written in (trial.written, *trial.twins) for c in written.draft.citations]
-    if trial.written.origin == "user":
-        backing = (row for row in evidence(trial, votes) if row.counted and row.quotes)
+    found = [c for written in (version.written, *version.twins) for c in written.draft.citations]
+    if version.written.origin == "user":
+        backing = (row for row in evidence(version, votes) if row.counted and row.quotes)
         found += [cite(row.source_id, row.quotes[0]) for row in backing if row.stance == "supports"]
     return one_for_each_source(found)

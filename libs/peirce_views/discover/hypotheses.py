@@ -23,7 +23,7 @@ from peirce_contracts.ideas import Draft, Mark, Origin
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State, derived
 from peirce_views.discover.inquiry import papers
-from peirce_views.discover.steps import Step, step, tasks
+from peirce_views.discover.work import WorkItem, tasks, work_item
 from peirce_views.library import library
 
 LOCAL_EVIDENCE_SOURCES = 2
@@ -55,16 +55,16 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Trial:
+class HypothesisVersion:
     """A version, and how far its testing has come. A step is None until it can begin."""
 
     written: Written
     twins: Sequence[Written]
-    prior: Step[PriorWorkFound]
-    weighing: Mapping[str, Step[EvidenceWeighed]]
-    challenge: Step[HypothesisChallenged] | None
-    score: Step[HypothesisScored] | None
-    refine: Step[HypothesisProposed] | None
+    prior: WorkItem[PriorWorkFound]
+    weighing: Mapping[str, WorkItem[EvidenceWeighed]]
+    challenge: WorkItem[HypothesisChallenged] | None
+    score: WorkItem[HypothesisScored] | None
+    refine: WorkItem[HypothesisProposed] | None
 
     @property
     def nearest(self) -> Sequence[Nearby]:
@@ -84,16 +84,16 @@ class Trial:
         return self.score.event if self.score else None
 
     @property
-    def steps(self) -> list[Step[Event]]:
+    def steps(self) -> list[WorkItem[Event]]:
         later = (self.challenge, self.score, self.refine)
         return [self.prior, *self.weighing.values(), *filter(None, later)]
 
 
-def writing(state: State) -> list[tuple[Plan, Step[HypothesisProposed]]]:
+def writing(state: State) -> list[tuple[Plan, WorkItem[HypothesisProposed]]]:
     planned = state.all(HypothesesPlanned)
     first = {plan.hypothesis_id: f.seq for f in reversed(planned) for plan in f.event.plans}
     return [
-        (plan, step(state, "write", name, HypothesisProposed, first[name]))
+        (plan, work_item(state, "write", name, HypothesisProposed, first[name]))
         for plan in (planned[-1].event.plans if planned else ())
         for name in [plan.hypothesis_id]
     ]
@@ -110,7 +110,7 @@ def first_drafts(state: State) -> list[Written]:
 
 
 @derived()
-def board(state: State) -> Sequence[Sequence[Trial]]:
+def board(state: State) -> Sequence[Sequence[HypothesisVersion]]:
     """For each hypothesis, its versions from the first draft on."""
     drafts = {written.id: written for written in first_drafts(state)}
     merged = state.last(HypothesesMerged)
@@ -127,8 +127,8 @@ def board(state: State) -> Sequence[Sequence[Trial]]:
     return lineages
 
 
-def trials(state: State) -> dict[str, Trial]:
-    return {trial.written.id: trial for lineage in board(state) for trial in lineage}
+def versions(state: State) -> dict[str, HypothesisVersion]:
+    return {version.written.id: version for lineage in board(state) for version in lineage}
 
 
 def owed(state: State, stage: str) -> list[tuple[str, int]]:
@@ -142,37 +142,43 @@ def tested(state: State, *stages: str) -> bool:
     return all(one.seq or state.settled(one.task.key) for one in steps)
 
 
-def _steps(state: State) -> Iterator[Step[Event]]:
-    return (one for lineage in board(state) for trial in lineage for one in trial.steps)
+def _steps(state: State) -> Iterator[WorkItem[Event]]:
+    return (one for lineage in board(state) for version in lineage for one in version.steps)
 
 
-def _lineage(state: State, first: Written, twins: list[Written], merged: int) -> Iterator[Trial]:
+def _lineage(
+    state: State, first: Written, twins: list[Written], merged: int
+) -> Iterator[HypothesisVersion]:
     written: Written | None = first
     while written:
-        trial = _trial(state, written, twins, merged)
-        yield trial
-        written = _written(trial.refine, first.plan, written.round + 1) if trial.refine else None
+        version = _version(state, written, twins, merged)
+        yield version
+        written = (
+            _written(version.refine, first.plan, written.round + 1) if version.refine else None
+        )
 
 
-def _trial(state: State, written: Written, twins: list[Written], merged: int) -> Trial:
+def _version(
+    state: State, written: Written, twins: list[Written], merged: int
+) -> HypothesisVersion:
     name = written.id
-    prior = step(state, "prior", name, PriorWorkFound, max(written.seq, papers(state).newest))
+    prior = work_item(state, "prior", name, PriorWorkFound, max(written.seq, papers(state).newest))
     if not prior.seq:
-        return Trial(written, twins, prior, {}, None, None, None)
+        return HypothesisVersion(written, twins, prior, {}, None, None, None)
     weighing = {
-        source: step(state, "weigh", f"{name}:{source}", EvidenceWeighed, written.seq)
+        source: work_item(state, "weigh", f"{name}:{source}", EvidenceWeighed, written.seq)
         for source in _witnesses(state, written, prior.event.nearest if prior.event else ())
     }
-    challenge = step(state, "challenge", name, HypothesisChallenged, prior.seq)
+    challenge = work_item(state, "challenge", name, HypothesisChallenged, prior.seq)
     inputs = [challenge.seq, *(one.seq for one in weighing.values())]
     if not all(inputs):
-        return Trial(written, twins, prior, weighing, challenge, None, None)
-    score = step(state, "score", name, HypothesisScored, max(merged, *inputs))
+        return HypothesisVersion(written, twins, prior, weighing, challenge, None, None)
+    score = work_item(state, "score", name, HypothesisScored, max(merged, *inputs))
     refine = None
     if score.event and score.event.verdict == "borderline" and _may_refine(state, written):
         child = f"{name.partition('.')[0]}.{written.round + 1}"
-        refine = step(state, "refine", child, HypothesisProposed, challenge.seq)
-    return Trial(written, twins, prior, weighing, challenge, score, refine)
+        refine = work_item(state, "refine", child, HypothesisProposed, challenge.seq)
+    return HypothesisVersion(written, twins, prior, weighing, challenge, score, refine)
 
 
 def _may_refine(state: State, written: Written) -> bool:
@@ -199,7 +205,7 @@ def _witnesses(state: State, written: Written, nearest: Sequence[Nearby]) -> lis
     return chosen[:most]
 
 
-def _written(one: Step[HypothesisProposed], plan: Plan | None, number: int) -> Written | None:
+def _written(one: WorkItem[HypothesisProposed], plan: Plan | None, number: int) -> Written | None:
     event = one.event
     if event is None or event.content is None:
         return None

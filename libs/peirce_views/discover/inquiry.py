@@ -18,7 +18,7 @@ from peirce_contracts.ideas import Analysis, Connection, ConnectionType, Require
 from peirce_contracts.settings.base import RunSettings
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State, derived
-from peirce_views.discover.steps import Step, step
+from peirce_views.discover.work import WorkItem, work_item
 from peirce_views.library import Source, library
 
 CONNECTION_TYPES: tuple[ConnectionType, ...] = get_args(ConnectionType)
@@ -131,11 +131,13 @@ def _affordable(state: State) -> int | None:
     return max(0, int((budget - call.usage.usd - 3 * reserved.event.usd) / 3 / call.usage.usd))
 
 
-def connecting(state: State) -> list[Step[ConnectionsFound]]:
+def connecting(state: State) -> list[WorkItem[ConnectionsFound]]:
     analysed = state.last(QuestionAnalysed)
     if analysed is None:
         return []
-    return [step(state, "connect", seed, ConnectionsFound, analysed.seq) for seed in seeds(state)]
+    return [
+        work_item(state, "connect", seed, ConnectionsFound, analysed.seq) for seed in seeds(state)
+    ]
 
 
 def connections(state: State) -> Mapping[str, Connection]:

@@ -7,9 +7,9 @@ from peirce_contracts.events.discover import HypothesesPlanned, HypothesesRanked
 from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_runtime.state import State
 from peirce_text.language import is_english
-from peirce_views.discover.hypotheses import trials, writing
+from peirce_views.discover.hypotheses import versions, writing
 from peirce_views.discover.inquiry import connecting, connections, inspirations
-from peirce_views.discover.steps import Step, cause
+from peirce_views.discover.work import WorkItem, cause
 
 _LOSSES = {
     "connect": "{} of the {} searches for connections failed",
@@ -52,6 +52,6 @@ def dropped(state: State) -> int:
     return sum(getattr(one.event, "dropped", 0) for one in _steps(state))
 
 
-def _steps(state: State) -> list[Step[Event]]:
-    testing = (one for trial in trials(state).values() for one in trial.steps)
+def _steps(state: State) -> list[WorkItem[Event]]:
+    testing = (one for version in versions(state).values() for one in version.steps)
     return [*connecting(state), *(one for _, one in writing(state)), *testing]

@@ -9,27 +9,27 @@ from peirce_contracts.settings.discover import DiscoverSettings
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.state import State
 from peirce_views.discover.evidence import ballots, citations
-from peirce_views.discover.hypotheses import Trial, board
+from peirce_views.discover.hypotheses import HypothesisVersion, board
 from peirce_views.format1.votes import votes
 
 Marks = Mapping[str, int | None]
 _ORDER = {"pass": 3, "borderline": 2, "unscored": 1, "fail": 0}
 
 
-def cast(state: State, trial: Trial) -> Votes:
-    return votes(ballots(state, trial), state.settings(JudgeSettings).min_confidence)
+def cast(state: State, version: HypothesisVersion) -> Votes:
+    return votes(ballots(state, version), state.settings(JudgeSettings).min_confidence)
 
 
-def score(state: State, trial: Trial) -> HypothesisScored:
-    settings, counted = state.settings(DiscoverSettings), cast(state, trial)
-    draft, users_own = trial.written.draft, trial.written.origin == "user"
-    grounded = grounding(citations(trial, counted), len(draft.unverified_references), users_own)
-    scores: dict[str, int | None] = {m.criterion: m.score for m in (*trial.marks, grounded)}
-    verdict, reason = outcome(scores if trial.challenged else {}, settings)
+def score(state: State, version: HypothesisVersion) -> HypothesisScored:
+    settings, counted = state.settings(DiscoverSettings), cast(state, version)
+    draft, users_own = version.written.draft, version.written.origin == "user"
+    grounded = grounding(citations(version, counted), len(draft.unverified_references), users_own)
+    scores: dict[str, int | None] = {m.criterion: m.score for m in (*version.marks, grounded)}
+    verdict, reason = outcome(scores if version.challenged else {}, settings)
     return HypothesisScored(
-        hypothesis_id=trial.written.id,
+        hypothesis_id=version.written.id,
         scores=scores,
-        composite=composite(scores if trial.challenged else {}, settings),
+        composite=composite(scores if version.challenged else {}, settings),
         verdict=verdict,
         votes=counted,
         reason=reason,
@@ -37,10 +37,12 @@ def score(state: State, trial: Trial) -> HypothesisScored:
     )
 
 
-def explained(state: State, trial: Trial, recorded: HypothesisScored) -> HypothesisScored:
+def explained(
+    state: State, version: HypothesisVersion, recorded: HypothesisScored
+) -> HypothesisScored:
     reason = outcome(recorded.scores, state.settings(DiscoverSettings))[1]
     return recorded.model_copy(
-        update={"reason": reason, "grounding": score(state, trial).grounding}
+        update={"reason": reason, "grounding": score(state, version).grounding}
     )
 
 
@@ -96,11 +98,11 @@ def merit(mean: float | None, marks: Marks) -> tuple[float, int, int]:
 
 def rank(state: State) -> HypothesesRanked:
 
-    def of(trial: Trial) -> tuple[int, tuple[float, int, int]]:
-        if scored := trial.scored:
+    def of(version: HypothesisVersion) -> tuple[int, tuple[float, int, int]]:
+        if scored := version.scored:
             return _ORDER[scored.verdict], merit(scored.composite, scored.scores)
         return _ORDER["unscored"], merit(None, {})
 
-    best = [max(reversed(versions), key=of) for versions in board(state)]
-    best.sort(key=lambda trial: of(trial)[1], reverse=True)
-    return HypothesesRanked(hypothesis_ids=tuple(trial.written.id for trial in best))
+    best = [max(reversed(lineage), key=of) for lineage in board(state)]
+    best.sort(key=lambda version: of(version)[1], reverse=True)
+    return HypothesesRanked(hypothesis_ids=tuple(version.written.id for version in best))

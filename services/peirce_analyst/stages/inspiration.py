@@ -11,7 +11,7 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_views.discover.inquiry import LISTED, inspirations, inspiring, ranked_at
-from peirce_views.discover.steps import step, tasks
+from peirce_views.discover.work import tasks, work_item
 
 
 def the_sources(state: State) -> Iterable[tuple[str, int]]:
@@ -21,7 +21,7 @@ def the_sources(state: State) -> Iterable[tuple[str, int]]:
         return []
     if ranked < state.revision and len(inspirations(state)) < min(LISTED, len(given.sources)):
         return [("sources", max(given.newest, state.revision))]
-    return tasks(state, [step(state, "inspire", "sources", InspirationsRanked, given.newest)])
+    return tasks(state, [work_item(state, "inspire", "sources", InspirationsRanked, given.newest)])
 
 
 def rank_sources(state: State, task: Task) -> Request:

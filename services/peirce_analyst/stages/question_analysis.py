@@ -19,7 +19,7 @@ from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.cues import names_a_difficulty
 from peirce_text.questions import MOST_REQUIREMENTS, background_sentences, requirements_of
-from peirce_views.discover.steps import step, tasks
+from peirce_views.discover.work import tasks, work_item
 
 MOST_PROBLEMS = 5
 
@@ -41,7 +41,7 @@ PROMPT = Prompt("peirce_analyst", "analyse", AnalysisReply, max_tokens=3000)
 
 
 def the_question(state: State) -> Iterable[tuple[str, int]]:
-    return tasks(state, [step(state, "analyse", "question", QuestionAnalysed, 1)])
+    return tasks(state, [work_item(state, "analyse", "question", QuestionAnalysed, 1)])
 
 
 def record_analysis(state: State, task: Task, reply: Reply) -> Sequence[Event]:

@@ -21,9 +21,9 @@ from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text import citations
-from peirce_views.discover.hypotheses import Trial, owed, trials
+from peirce_views.discover.hypotheses import HypothesisVersion, owed, versions
 from peirce_views.discover.inquiry import analysis
-from peirce_views.discover.steps import step_failed
+from peirce_views.discover.work import step_failed
 from peirce_views.library import library
 
 MARKED: tuple[Criterion, ...] = ("specificity", "connection_validity", "novelty", "feasibility")
@@ -64,11 +64,11 @@ def record_critique(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 
 def _ask_locally(state: State, task: Task) -> Request:
-    return signals.compare(state, trials(state)[task.subject].written)
+    return signals.compare(state, versions(state)[task.subject].written)
 
 
 def _measured(state: State, task: Task, reply: Reply) -> Event:
-    written = trials(state)[task.subject].written
+    written = versions(state)[task.subject].written
     if reply.failure:
         return step_failed(task, reply.failure, written.source_ids)
     return HypothesisChallenged(
@@ -80,37 +80,37 @@ def _measured(state: State, task: Task, reply: Reply) -> Event:
 
 
 def _ask_model(state: State, task: Task) -> Request:
-    trial = trials(state)[task.subject]
-    documents = _seen(state, trial)
+    version = versions(state)[task.subject]
+    documents = _seen(state, version)
     return PROMPT.ask(
         model=state.model_for(task.kind),
         sources=tuple(document.id for document in documents),
         briefing=briefing(state.brief, analysis(state)),
-        shown=shown(documents, trial.written.gist) or "There are no sources.",
-        hypothesis=in_full(trial.written.draft),
+        shown=shown(documents, version.written.gist) or "There are no sources.",
+        hypothesis=in_full(version.written.draft),
     )
 
 
 def _argued(state: State, task: Task, reply: Reply) -> Event:
-    trial = trials(state)[task.subject]
-    documents = _seen(state, trial)
+    version = versions(state)[task.subject]
+    documents = _seen(state, version)
     source_ids = tuple(document.id for document in documents)
     if reply.failure:
         return step_failed(task, reply.failure, source_ids)
-    critique, dropped = _checked(reply.read(ChallengeReply), documents, bool(trial.nearest))
+    critique, dropped = _checked(reply.read(ChallengeReply), documents, bool(version.nearest))
     return HypothesisChallenged(
         hypothesis_id=task.subject,
         source_ids=source_ids,
-        novelty_checked=bool(trial.nearest),
+        novelty_checked=bool(version.nearest),
         dropped=dropped,
         content=critique,
     )
 
 
-def _seen(state: State, trial: Trial) -> list[Document]:
+def _seen(state: State, version: HypothesisVersion) -> list[Document]:
     """The sources that the writer had, and the nearest prior work."""
-    nearest = trial.nearest[: state.settings(DiscoverSettings).prior_work]
-    source_ids = dict.fromkeys((*trial.written.source_ids, *(near.source_id for near in nearest)))
+    nearest = version.nearest[: state.settings(DiscoverSettings).prior_work]
+    source_ids = dict.fromkeys((*version.written.source_ids, *(near.source_id for near in nearest)))
     return [library(state).usable[source].document for source in source_ids]
 
 

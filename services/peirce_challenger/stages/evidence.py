@@ -12,8 +12,8 @@ from peirce_contracts.settings.base import RunSettings
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
-from peirce_views.discover.hypotheses import Written, owed, tested, trials
-from peirce_views.discover.steps import step_failed
+from peirce_views.discover.hypotheses import Written, owed, tested, versions
+from peirce_views.discover.work import step_failed
 from peirce_views.library import library
 
 
@@ -47,7 +47,7 @@ def record_evidence(state: State, task: Task, reply: Reply) -> Sequence[Event]:
 
 def _inputs(state: State, task: Task) -> tuple[Written, Document, tuple[str, ...]]:
     name, _, source = task.subject.partition(":")
-    written = trials(state)[name].written
+    written = versions(state)[name].written
     sources = tuple(dict.fromkeys((source, *written.source_ids)))
     return written, library(state).usable[source].document, sources
 

@@ -14,16 +14,16 @@ from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_text.sentences import sentence_spans
 from peirce_text.terms import overlap
-from peirce_views.discover.hypotheses import Written, owed, trials
+from peirce_views.discover.hypotheses import Written, owed, versions
 from peirce_views.discover.inquiry import papers
-from peirce_views.discover.steps import step_failed
+from peirce_views.discover.work import step_failed
 from peirce_views.library import library
 
 SHORTLIST = 60
 
 
 def search(state: State, task: Task) -> Request | None:
-    written = trials(state)[task.subject].written
+    written = versions(state)[task.subject].written
     documents = _searched(state, written)
     if not documents:
         return None
@@ -33,7 +33,7 @@ def search(state: State, task: Task) -> Request | None:
 
 
 def record_nearest(state: State, task: Task, reply: Reply) -> Sequence[Event]:
-    written, settings = trials(state)[task.subject].written, state.settings(DiscoverSettings)
+    written, settings = versions(state)[task.subject].written, state.settings(DiscoverSettings)
     if reply.failure:
         return [step_failed(task, reply.failure, written.source_ids)]
     usable = library(state).usable

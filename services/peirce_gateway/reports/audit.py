@@ -10,6 +10,7 @@ from peirce_gateway.reports import blocks as b
 from peirce_gateway.reports.changes import change_line, value
 from peirce_gateway.reports.terminal import new_console
 from peirce_gateway.reports.text import count, line
+from peirce_runtime.service import Task
 
 SHOWN = 10
 
@@ -60,10 +61,11 @@ def replay(found: ReplayReport) -> Iterator[b.Blocks]:
         yield b.Paragraph(f"{erased} rest on erased text, and were not decided:")
         yield b.items(found.erased[:SHOWN])
     if found.unchecked:
+        stages = sorted({task.stage for task in map(Task.from_key, found.unchecked) if task})
         note = (
             f"{count(len(found.unchecked), 'task')} came from another version of a rule, or a "
-            f"service that isn't installed, and were not decided. The run was made by Peirce "
-            f"{found.code_version}."
+            f"service that isn't installed, and were not decided. Their stages: "
+            f"{', '.join(stages)}. The run was made by Peirce {found.code_version}."
         )
         yield b.Paragraph(b.Span(note, colour="yellow"))
     if found.pinned_at and found.pinned_at < found.events:

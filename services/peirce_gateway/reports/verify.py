@@ -27,7 +27,7 @@ _FLOW = {
     "screened_out": "screened out",
     "duplicate": "duplicate",
     "failed": "failed",
-    "pending": "not judged yet",
+    "pending": "not counted yet",
 }
 
 

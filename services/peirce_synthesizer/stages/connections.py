@@ -27,7 +27,7 @@ from peirce_views.discover.inquiry import (
     first_requirements,
     seeds,
 )
-from peirce_views.discover.steps import step_failed, tasks
+from peirce_views.discover.work import step_failed, tasks
 from peirce_views.library import library
 
 MOST_FROM_ONE = 5

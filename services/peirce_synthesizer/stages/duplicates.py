@@ -18,7 +18,7 @@ from peirce_text.negation import DENIAL
 from peirce_text.terms import terms
 from peirce_text.words import words
 from peirce_views.discover.hypotheses import first_drafts, writing
-from peirce_views.discover.steps import cause
+from peirce_views.discover.work import cause
 from peirce_views.library import library
 
 

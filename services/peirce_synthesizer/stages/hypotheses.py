@@ -17,7 +17,7 @@ from peirce_synthesizer.rules.drafts import HypothesisReply, checked
 from peirce_synthesizer.rules.leads import lead
 from peirce_views.discover.hypotheses import writing
 from peirce_views.discover.inquiry import analysis, connections, first_requirements
-from peirce_views.discover.steps import step_failed, tasks
+from peirce_views.discover.work import step_failed, tasks
 from peirce_views.library import library
 
 PROMPT = Prompt("peirce_synthesizer", "write", HypothesisReply, max_tokens=6000, effort="medium")

@@ -14,9 +14,9 @@ from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
 from peirce_synthesizer.rules.drafts import RefinedHypothesisReply, checked
 from peirce_synthesizer.stages.hypotheses import NO_SOURCES, starting_draft
-from peirce_views.discover.hypotheses import Trial, owed, trials
+from peirce_views.discover.hypotheses import HypothesisVersion, owed, versions
 from peirce_views.discover.inquiry import analysis, connections
-from peirce_views.discover.steps import step_failed
+from peirce_views.discover.work import step_failed
 from peirce_views.library import library
 
 PROMPT = Prompt(
@@ -56,19 +56,19 @@ def record_refinement(state: State, task: Task, reply: Reply) -> Sequence[Event]
     ]
 
 
-def _inputs(state: State, task: Task) -> tuple[Trial, list[Document]]:
+def _inputs(state: State, task: Task) -> tuple[HypothesisVersion, list[Document]]:
     """The writer sees every source that the challenger saw."""
     parent = next(
-        trial
-        for trial in trials(state).values()
-        if trial.refine and trial.refine.task.subject == task.subject
+        version
+        for version in versions(state).values()
+        if version.refine and version.refine.task.subject == task.subject
     )
     seen = parent.challenged.source_ids if parent.challenged else ()
     return parent, [library(state).usable[source].document for source in seen]
 
 
-def _review(trial: Trial) -> str:
-    critique = trial.challenged.content if trial.challenged else None
+def _review(version: HypothesisVersion) -> str:
+    critique = version.challenged.content if version.challenged else None
     lines = [
         f"Objection ({one.severity}): {one.text} {one.check}"
         for one in (critique.objections if critique else ())

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from peirce_contracts.ideas import Citation, Mark, Outcome
 from peirce_contracts.settings.discover import DiscoverSettings
-from peirce_views.discover.hypotheses import Trial
+from peirce_views.discover.hypotheses import HypothesisVersion
 
 Marks = Mapping[str, int | None]
 _ORDER = {"pass": 3, "borderline": 2, "unscored": 1, "fail": 0}
@@ -64,16 +64,16 @@ def merit(mean: float | None, marks: Marks) -> tuple[float, int, int]:
     return mean or 0.0, marks.get("connection_validity") or 0, marks.get("specificity") or 0
 
 
-def ranked(lineages: Sequence[Sequence[Trial]]) -> tuple[str, ...]:
+def ranked(lineages: Sequence[Sequence[HypothesisVersion]]) -> tuple[str, ...]:
     """The id of each hypothesis's best version, best first. Ties keep the planned order.
 
     A rewrite that does worse doesn't replace what it was made from.
     """
 
-    def of(trial: Trial) -> tuple[int, tuple[float, int, int]]:
-        if scored := trial.scored:
+    def of(version: HypothesisVersion) -> tuple[int, tuple[float, int, int]]:
+        if scored := version.scored:
             return _ORDER[scored.verdict], merit(scored.composite, scored.scores)
         return _ORDER["unscored"], merit(None, {})
 
-    best = [max(reversed(versions), key=of) for versions in lineages]
+    best = [max(reversed(lineage), key=of) for lineage in lineages]
     return tuple(t.written.id for t in sorted(best, key=lambda t: of(t)[1], reverse=True))

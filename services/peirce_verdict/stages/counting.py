@@ -46,13 +46,13 @@ def milestones(state: State) -> Iterator[tuple[str, int]]:
             yield str(nth), seq
 
 
-def tallied(state: State) -> bool:
+def interim_counts_are_done(state: State) -> bool:
     """The verdict waits for this, so that no provisional count is written after it."""
-    return not any(TALLY.open_tasks(state))
+    return not any(INTERIM_COUNT.open_tasks(state))
 
 
-TALLY = Stage(
-    name="tally",
+INTERIM_COUNT = Stage(
+    name="interim_count",
     due=milestones,
     decide=_recording(VotesCounted, count),
     rule=RULE,
@@ -61,7 +61,7 @@ TALLY = Stage(
 )
 VERDICT = Stage(
     name="verdict",
-    when=tallied,
+    when=interim_counts_are_done,
     decide=_recording(VerdictReached, count),
     rule=RULE,
     earlier_rules={n: _recording(VerdictReached, rule) for n, rule in EARLIER_RULES.items()},

@@ -13,21 +13,21 @@ from peirce_runtime.state import State
 from peirce_verdict.rules.scoring import composite, grounding, outcome, ranked
 from peirce_verdict.rules.votes import votes
 from peirce_views.discover.evidence import ballots, citations
-from peirce_views.discover.hypotheses import board, owed, tested, trials
+from peirce_views.discover.hypotheses import board, owed, tested, versions
 from peirce_views.format1 import discover as format1
 
 
 def score(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     """Grounding alone makes no composite, so a hypothesis whose challenge failed is unscored."""
-    trial, settings = trials(state)[task.subject], state.settings(DiscoverSettings)
-    cast = votes(ballots(state, trial), state.settings(JudgeSettings).min_confidence)
+    version, settings = versions(state)[task.subject], state.settings(DiscoverSettings)
+    cast = votes(ballots(state, version), state.settings(JudgeSettings).min_confidence)
     grounded = grounding(
-        citations(trial, cast),
-        len(trial.written.draft.unverified_references),
-        users_own=trial.written.origin == "user",
+        citations(version, cast),
+        len(version.written.draft.unverified_references),
+        users_own=version.written.origin == "user",
     )
-    scores: dict[str, int | None] = {m.criterion: m.score for m in (*trial.marks, grounded)}
-    counted = scores if trial.challenged else {}
+    scores: dict[str, int | None] = {m.criterion: m.score for m in (*version.marks, grounded)}
+    counted = scores if version.challenged else {}
     verdict, reason = outcome(counted, settings)
     return [
         HypothesisScored(
@@ -51,7 +51,7 @@ SCORE = Stage(
     due=partial(owed, stage="score"),
     decide=score,
     rule=2,
-    earlier_rules={1: lambda state, task, _: [format1.score(state, trials(state)[task.subject])]},
+    earlier_rules={1: lambda state, task, _: [format1.score(state, versions(state)[task.subject])]},
     announces=False,
 )
 RANK = Stage(

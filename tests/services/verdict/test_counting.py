@@ -6,7 +6,7 @@ from peirce_contracts.events.runs import StageFinished
 from peirce_contracts.events.sources import SourcesIdentified
 from peirce_contracts.events.verify import Grounds, SourceJudged, SourcesScreened, StanceCorrected
 from peirce_sources.building import build_document
-from peirce_verdict.stages.counting import TALLY, VERDICT
+from peirce_verdict.stages.counting import INTERIM_COUNT, VERDICT
 from peirce_views.results import result
 from tests.fakes.given import given, happen, when
 
@@ -27,7 +27,7 @@ def judging(*events, **identity):
 
 def concluded(state):
     happen(state, StageFinished(stage="judge"), StageFinished(stage="edges"))
-    when(state, TALLY)
+    when(state, INTERIM_COUNT)
     (reached,) = when(state, VERDICT)
     return reached
 
@@ -45,20 +45,20 @@ def test_each_source_has_its_vote_or_its_reason_in_the_event():
 def test_provisional_counts_grow_rarer_and_end_with_the_last_judgement():
     state, counts = judging(), []
     for paper in PAPERS:
-        counts += when(happen(state, judged(paper.id)), TALLY)
-    counts += when(happen(state, StageFinished(stage="judge")), TALLY)
+        counts += when(happen(state, judged(paper.id)), INTERIM_COUNT)
+    counts += when(happen(state, StageFinished(stage="judge")), INTERIM_COUNT)
     assert [count.supports for count in counts] == [1, 2, 4, 8, 11]
 
 
 def test_the_verdict_waits_for_every_provisional_count():
     state = judging(judged(A), StageFinished(stage="judge"), StageFinished(stage="edges"))
     assert when(state, VERDICT) == []
-    assert len(when(state, TALLY) + when(state, VERDICT)) == 2
+    assert len(when(state, INTERIM_COUNT) + when(state, VERDICT)) == 2
 
 
 def test_a_reader_does_not_count_a_judgement_that_the_service_has_not():
     state = judging(judged(A))
-    when(state, TALLY)
+    when(state, INTERIM_COUNT)
     shown = result(happen(state, judged(B)))
     row = next(row for row in shown.evidence if row.source_id == B)
     assert (shown.verdict.supports, shown.verdict.provisional) == (1, True)
@@ -74,11 +74,11 @@ def test_a_count_is_withheld_once_a_voter_is_retracted_or_corrected():
         assert concluded(state).label == "contested"
         shown = result(happen(state, news))
         assert (shown.verdict.label, shown.flow.counted) == ("insufficient", 0)
-        when(happen(state, SCREENED), TALLY)
+        when(happen(state, SCREENED), INTERIM_COUNT)
         assert result(state).verdict.label == "refuted"
 
 
 def test_a_log_of_format_1_is_owed_no_provisional_count():
     state = given("verify", SourcesScreened(), SCREENED, judged(A), documents=PAPERS)
-    assert when(state, TALLY) == []
+    assert when(state, INTERIM_COUNT) == []
     assert result(state).verdict.supports == 1

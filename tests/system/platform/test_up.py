@@ -16,8 +16,8 @@ import jsonschema
 import pytest
 
 import peirce
-from peirce_contracts.asyncapi import asyncapi
 from peirce_runtime.servers.services import SERVICE_COMMAND
+from tests.compatibility.asyncapi import asyncapi
 from tests.fakes.claude import FakeClaude
 from tests.fakes.servers import Urls, eventually
 from tests.paths import EXAMPLES

@@ -21,7 +21,7 @@ E_co = TypeVar("E_co", bound=Event, covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Step(Generic[E_co]):
+class WorkItem(Generic[E_co]):
     task: Task
     done: Fact[E_co] | None = None
     failed: Fact[StepFailed] | None = None
@@ -37,20 +37,20 @@ class Step(Generic[E_co]):
         return outcome.seq if outcome else 0
 
 
-def step(state: State, stage: str, item: str, kind: type[E], basis: int) -> Step[E]:
+def work_item(state: State, stage: str, item: str, kind: type[E], basis: int) -> WorkItem[E]:
     """`basis` is the seq of its latest input. Only `resume` tries a failed step again."""
     done = state.latest(kind).get(item)
     if done and done.seq > basis and _stands(state, done.event):
-        return Step(_task(stage, item, done), done=done)
+        return WorkItem(_task(stage, item, done), done=done)
     failed = state.latest(StepFailed).get(f"{stage}/{item}")
     resumed = state.last(RunResumed)
     fresh = failed and failed.seq > max(basis, resumed.seq if resumed else 0)
     if failed and fresh and _stands(state, failed.event):
-        return Step(_task(stage, item, failed), failed=failed)
-    return Step(Task(stage, item, max(basis, state.revision)))
+        return WorkItem(_task(stage, item, failed), failed=failed)
+    return WorkItem(Task(stage, item, max(basis, state.revision)))
 
 
-def tasks(state: State, steps: Iterable[Step[Event]]) -> list[tuple[str, int]]:
+def tasks(state: State, steps: Iterable[WorkItem[Event]]) -> list[tuple[str, int]]:
     """What a stage's `due` returns. Settled steps are listed too, for the count of progress."""
     return [
         (one.task.subject, one.task.since)

@@ -71,7 +71,7 @@ def _resolved(schema: Schema, root: Schema) -> Schema:
 
 def write(folder: Path) -> list[str]:
     """Writes nothing if a change is incompatible, and returns the reasons."""
-    from peirce_contracts.asyncapi import asyncapi
+    from tests.compatibility.asyncapi import asyncapi
 
     wanted = schemas()
     problems = [
