@@ -23,10 +23,12 @@ def today(release):
 
 
 @pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.slow
 def test_nothing_that_a_release_offered_is_lost(path):
     losses = python_losses if path.stem == "python" else schema_losses
     assert losses(json.loads(path.read_text()), today(path.parent.name)[path.stem]) == []
 
 
+@pytest.mark.slow
 def test_no_snapshot_of_the_first_release_is_missing():
     assert {path.stem for path in RELEASES.glob("7ef759f/*.json")} == today("7ef759f").keys()

@@ -52,6 +52,7 @@ def python(*arguments, cwd, **env):
 
 
 @pytest.mark.parametrize("plugin", sorted(PROGRAMS.glob("*/plugin")), ids=name_of)
+@pytest.mark.slow
 def test_a_released_plugin_takes_part_in_a_run(plugin, tmp_path):
     project = tomllib.loads((plugin / "pyproject.toml").read_text())["project"]
     ((name, target),) = project["entry-points"]["peirce.services"].items()

@@ -148,6 +148,7 @@ def test_help_and_show_load_no_model(finished):
         assert imported.isdisjoint({"onnxruntime", "tokenizers", "anthropic", "huggingface_hub"})
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_a_run_that_resume_finishes(run, claude):
     third_call, release = threading.Event(), threading.Event()
 

@@ -35,6 +35,7 @@ def needed(method, path):
     return {"GET": {"read"}, "DELETE": {"erase"}}[method]
 
 
+@pytest.mark.slow
 def test_every_route_refuses_a_missing_or_unknown_token(guarded):
     documented = guarded.http.get("/openapi.json").json()["paths"]
     assert sum(map(len, documented.values())) == sum(p.startswith("/v1") for _, p in ROUTES)
@@ -47,6 +48,7 @@ def test_every_route_refuses_a_missing_or_unknown_token(guarded):
         assert guarded.http.get(path).status_code == 200
 
 
+@pytest.mark.slow
 def test_every_route_refuses_a_token_that_lacks_its_right_and_no_other(guarded):
     for method, path in ROUTES:
         for right in ("read", "run", "erase"):
@@ -157,6 +159,7 @@ def test_a_server_that_cannot_read_its_log_is_live_but_not_ready(server, monkeyp
     assert "password" not in answer.text
 
 
+@pytest.mark.slow
 def test_serve_says_where_it_is_and_stops_cleanly():
     command = [sys.executable, "-c", "from peirce_gateway.cli import main; main()", "serve"]
     with subprocess.Popen([*command, "--port", "0", "--json"], stdout=subprocess.PIPE) as process:

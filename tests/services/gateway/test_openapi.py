@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.services.gateway.serving import secret, source_id
 
 EXAMPLES = os.environ.get("PEIRCE_TEST_EXAMPLES")
 
 
+@pytest.mark.slow
 def test_the_api_keeps_to_its_document_and_never_fails(guarded, tmp_path):
     result = guarded.finished(guarded.start())
     # Made-up ids would only ever reach a 404.
