@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from peirce._core import Core, required
-from peirce._naming import source_named
+from peirce._naming import source_of_run
 from peirce._thesis_corrections import correction
 from peirce_contracts.errors import NotFoundError, UsageError
 from peirce_contracts.event import Event
@@ -30,8 +30,8 @@ async def correct(
 ) -> RunResult:
     """Override the stance of a source or of an edge, or `undo` that.
 
-    A source is named by its id, the start of its id, or its key. In a synthesis, an edge
-    joins two theses, and a `neutral` source is set aside.
+    A source is named by its id, the start of its id, its key, its DOI or its PMID. In a
+    synthesis, an edge joins two theses, and a `neutral` source is set aside.
     """
     if (source_id is None) == (edge is None):
         raise UsageError("Name either a source or an edge to correct.")
@@ -75,11 +75,7 @@ def _corrected(state: State) -> set[str]:
 def _correct_source(
     state: State, name: str, stance: GivenStance | None, note: Note
 ) -> StanceCorrected:
-    rows = library(state).rows
-    missing = f"Run {state.run} has no source {name!r}. `peirce show {state.run}` lists them."
-    found = source_named(name, [(row.id, row.key) for row in rows], missing)
-    # A source that was given twice has a row for each time.
-    row = min((row for row in rows if row.id == found), key=lambda row: row.status == "duplicate")
+    row = source_of_run(state, name)
     if row.id not in library(state).usable:
         instead = f" Correct {row.duplicate_of} instead." if row.duplicate_of else ""
         cause = row.reason if row.status == "read" else row.status

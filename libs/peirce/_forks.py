@@ -41,7 +41,7 @@ async def fork(
     parent = await self._state(run)
     chosen = {**parent.started.settings, **(settings or {})}
     if without:
-        read = [(row.id, row.key) for row in library(parent).rows if row.status != "failed"]
+        read = [row for row in library(parent).rows if row.status != "failed"]
         ids = [source_named(n, read, f"Run {parent.run} has no source {n!r}.") for n in without]
         chosen["exclude"] = ",".join(filter(None, [str(chosen.get("exclude") or ""), *ids]))
     started = parent.started.model_copy(

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterable
 
 from peirce._core import POLL_SECONDS, Core, required
-from peirce._naming import source_named
+from peirce._naming import AmbiguousSourceError, papers_identified
 from peirce_contracts.errors import NotFoundError, PeirceError
 from peirce_contracts.events.audit import (
     SOURCE_STREAM,
@@ -21,6 +21,7 @@ from peirce_runtime import guests
 from peirce_runtime.log.folding import pages
 from peirce_runtime.service import Task
 from peirce_runtime.state import Fact, State
+from peirce_sources.identifiers import find_doi, find_pmid
 from peirce_sources.identity import Paper, titles_agree
 from peirce_views.library import copies, library
 from peirce_views.notices import notice_key
@@ -28,8 +29,9 @@ from peirce_views.runs import changes
 
 SHORTEST_ID, ID_LENGTH = 8, 20
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
+_START_OF_ID = re.compile(f"[0-9a-f]{{{SHORTEST_ID},}}")
 _MISSING = (
-    "The log holds no source with the id {!r}, or it was erased. "
+    "The log holds no source with the id, DOI or PMID {!r}, or it was erased. "
     "`peirce explain RUN` shows the ids."
 )
 OUT_OF_REACH = [
@@ -79,15 +81,39 @@ async def erase(self: Core, source_id: str, wait: bool = True) -> Receipt:
 
 
 async def _source_id(client: Core, given: str) -> str:
-    """Reports shorten ids, so the start of one will do if it fits no other."""
-    store = client._system.store
-    if not SHORTEST_ID <= len(given) < ID_LENGTH:
+    """The start of an id, a DOI or a PMID will do, if it fits only one paper in the whole log."""
+    if _ID.fullmatch(given):
         return given
-    read: set[tuple[str, str]] = set()
-    for run in await store.heads():
+    found = await _starting_with(client, given) | await _identified_by(client, given)
+    if not found:
+        raise NotFoundError(_MISSING.format(given))
+    first = min(found)
+    if len(found) > 1 and not found.keys() <= set((await _copies(client, first))[0]):
+        raise AmbiguousSourceError(given, found)
+    return first
+
+
+async def _starting_with(client: Core, start: str) -> dict[str, str | None]:
+    store, read = client._system.store, set[str]()
+    for run in await store.heads() if _START_OF_ID.fullmatch(start) else ():
         async for page in pages(store, run):
-            read |= {(e.subject or "", "") for e in page if e.type == SourceRead.type}
-    return source_named(given, read, _MISSING.format(given))
+            read |= {e.subject or "" for e in page if e.type == SourceRead.type}
+    return dict.fromkeys(one for one in read if one.startswith(start))
+
+
+async def _identified_by(client: Core, name: str) -> dict[str, str | None]:
+    """The title of each paper with this DOI or PMID. A PMID has no tag, so every run is read."""
+    store = client._system.store
+    if doi := find_doi(name):
+        runs = {run for _, run in await store.tagged(doi_tag(doi))}
+    else:
+        runs = set(await store.heads() if find_pmid(name) else ())
+    found: dict[str, str | None] = {}
+    for run in sorted(runs - {"", SOURCE_STREAM}):
+        if (state := await client._system.journal.state(run)).job:
+            papers = papers_identified(name, library(state).rows)
+            found |= {row.id: row.title for row in library(state).rows if row.id in papers}
+    return found
 
 
 async def _copies(client: Core, source_id: str) -> tuple[tuple[str, ...], str | None]:
@@ -126,7 +152,10 @@ async def _post(client: Core, notice: NoticePosted, wait: bool) -> Receipt:
             await client._system.bus.wake(SOURCE_STREAM)
         await client._system.bus.changed(SOURCE_STREAM, POLL_SECONDS)
     if str(fact.seq) not in stream.latest(NoticeCarried):
-        raise PeirceError(f"The {notice.kind} did not reach every run. Give the command again.")
+        raise PeirceError(
+            f"The {notice.kind} did not reach every run. Give the command again, with the id "
+            f"{notice.source_ids[0]}."
+        )
     return await _receipt(client, fact, wait)
 
 

@@ -43,7 +43,7 @@ def correction(
             "A synthesis has no hypothesis to refute. Give a source `neutral` to set its theses "
             "aside or `supports` to put them back, or correct an edge between two theses."
         )
-    usable = [(one.id, one.document.key) for one in library(state).usable.values()]
+    usable = [row for row in library(state).rows if row.id in library(state).usable]
     source = source_named(source_id or "", usable, f"Run {state.run} uses no source {source_id!r}.")
     if stance is None and not is_set_aside(state, source):
         raise UsageError(f"{source_id} has no correction to undo.")

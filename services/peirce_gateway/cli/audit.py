@@ -81,7 +81,10 @@ def import_bundle(bundle: str, signer: str | None, as_json: bool) -> None:
 @click.option("--reason", required=True, metavar="TEXT", help="Why, for the audit trail.")
 @json_option
 def retract(source_id: str, reason: str, as_json: bool) -> None:
-    """Stop counting a source, in every run, now and later."""
+    """Stop counting a source, in every run, now and later.
+
+    SOURCE_ID may be the start of the id, or the source's DOI or PMID.
+    """
     from peirce_gateway.reports import audit
 
     found = connected(lambda client: client.retract(source_id, reason))
@@ -93,7 +96,10 @@ def retract(source_id: str, reason: str, as_json: bool) -> None:
 @click.option("--yes", is_flag=True, help="Confirm: an erasure can't be undone.")
 @json_option
 def erase(source_id: str, yes: bool, as_json: bool) -> None:
-    """Delete a source's text and all that derives from it, in every run."""
+    """Delete a source's text and all that derives from it, in every run.
+
+    SOURCE_ID may be the start of the id, or the source's DOI or PMID.
+    """
     from peirce_gateway.reports import audit
 
     if not yes:

@@ -97,7 +97,7 @@ async def add(client: "Client", run: str, sources: tuple[str, ...]) -> "RunResul
 async def correct(client: "Client", **given: Any) -> "RunResult":
     """Override a judgement, and bring the verdict up to date.
 
-    SOURCE_ID may be the start of the id, or the source's key.
+    SOURCE_ID may be the start of the id, or the source's key, DOI or PMID.
     """
     return await client.correct(**given)
 
@@ -117,7 +117,9 @@ async def propose(client: "Client", run: str, **given: Any) -> "RunResult":
 @cli.command()
 @click.argument("run")
 @set_option
-@click.option("--without", multiple=True, metavar="SOURCE_ID", help="Leave a source out.")
+@click.option(
+    "--without", multiple=True, metavar="SOURCE_ID", help="An id, key, DOI or PMID to leave out."
+)
 @gives_result
 async def fork(client: "Client", **given: Any) -> "RunResult":
     """Ask "what if": run again with other settings, reusing every unchanged call."""

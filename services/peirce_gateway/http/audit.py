@@ -5,11 +5,13 @@ import io
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from starlette.convertors import PathConvertor, register_url_convertor
 
+from peirce._naming import AmbiguousSourceError
 from peirce_contracts.results.audit import Explanation, Receipt, ReplayReport
 from peirce_gateway.http.access import Editor, Eraser, Reader
 from peirce_gateway.http.bodies import Retraction
-from peirce_gateway.http.shared import RunId, SourceId, attachment
+from peirce_gateway.http.shared import RunId, SourceName, attachment
 from peirce_gateway.web.report import report
 from peirce_gateway.web.views.scene import load_scene
 
@@ -19,6 +21,15 @@ BUNDLE = "application/x-ndjson"
 WaitForRuns = Annotated[
     bool, Query(description="Whether to wait until the affected runs are up to date.")
 ]
+
+
+class _SourceInPath(PathConvertor):
+    """A DOI holds slashes."""
+
+    regex = ".+(?<!/retraction)"
+
+
+register_url_convertor("source", _SourceInPath())
 
 
 @router.get("/runs/{run}/explain")
@@ -56,15 +67,19 @@ async def report_run(client: Reader, run: RunId) -> Response:
     return Response(text, headers=attachment(f"{scene.result.run_id}.html"), media_type="text/html")
 
 
-@router.post("/sources/{source_id}/retraction")
+@router.post("/sources/{source_id:source}/retraction")
 async def retract_source(
-    client: Editor, source_id: SourceId, body: Retraction, wait: WaitForRuns = True
+    client: Editor, source_id: SourceName, body: Retraction, wait: WaitForRuns = True
 ) -> Receipt:
     """The source stops counting in every run, now and later."""
     return await client.retract(source_id, body.reason, wait=wait)
 
 
-@router.delete("/sources/{source_id}")
-async def erase_source(client: Eraser, source_id: SourceId, wait: WaitForRuns = True) -> Receipt:
+@router.delete("/sources/{source_id:source}")
+async def erase_source(client: Eraser, source_id: SourceName, wait: WaitForRuns = True) -> Receipt:
     """Delete the source's text and all that derives from it, in every run. It can't be undone."""
-    return await client.erase(source_id, wait=wait)
+    try:
+        return await client.erase(source_id, wait=wait)
+    except AmbiguousSourceError as error:
+        # The right to erase is no right to read titles.
+        raise AmbiguousSourceError(error.name, dict.fromkeys(error.source_ids)) from None

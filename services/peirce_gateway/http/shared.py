@@ -18,6 +18,9 @@ Result = VerifyResult | DiscoverResult | IntegrateResult | SynthesizeResult
 _ID = r"^[A-Za-z0-9_.:-]{1,200}$"
 RunId = Annotated[str, Path(pattern=_ID, description="A run's id, or the start of it.")]
 SourceId = Annotated[str, Path(pattern=_ID)]
+SourceName = Annotated[
+    str, Path(description="A source's id, the start of it, its DOI or its PMID.")
+]
 Wait = Annotated[
     float,
     Query(ge=0, le=600, description="The most seconds to wait for the run to have no work left."),
