@@ -56,6 +56,14 @@ class AboutSource(Event):
         return (self.source_id,)
 
 
+class Decision(Event):
+    """A person's input. A fork copies it under another actor, and keeps the person in `by`."""
+
+    revises = True
+
+    by: str | None = None
+
+
 class UnknownEvent(Event):
     """An event of a type that this version doesn't know, from a newer service or a plug-in."""
 

@@ -29,6 +29,8 @@ logging.getLogger("peirce").addHandler(logging.NullHandler())
 
 verify = blocking(Client.verify)
 correct = blocking(Client.correct)
+review = blocking(Client.review)
+link = blocking(Client.link)
 vector_search = blocking(Client.vector_search)
 discover = blocking(Client.discover)
 propose = blocking(Client.propose)
@@ -86,12 +88,14 @@ __all__ = [
     "fork",
     "import_bundle",
     "integrate",
+    "link",
     "progress",
     "propose",
     "queue_searches",
     "replay",
     "resume",
     "retract",
+    "review",
     "runs",
     "show",
     "sources",

@@ -11,9 +11,11 @@ from peirce import (
     _discover,
     _forks,
     _integrate,
+    _link,
     _notices,
     _progress,
     _replaying,
+    _review,
     _runs,
     _sources,
     _subscriptions,
@@ -55,6 +57,9 @@ class Client(Core):
     sources = _sources.sources
     queue_searches = _sources.queue_searches
     correct = _correct.correct
+    review = _review.review
+    start_review = _review.start_review
+    link = _link.link
     vector_search = _vector_search.vector_search
     retract = _notices.retract
     erase = _notices.erase

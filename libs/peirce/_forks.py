@@ -11,7 +11,7 @@ from peirce._naming import source_named
 from peirce._settings import resolve_settings
 from peirce_contracts.calls import Reply
 from peirce_contracts.chain import content_digest
-from peirce_contracts.event import Event, UnknownEvent
+from peirce_contracts.event import Decision, Event, UnknownEvent
 from peirce_contracts.events.audit import SourceErased, SourceRetracted
 from peirce_contracts.events.runs import CallRecorded, RunForked, RunResumed, RunStarted
 from peirce_contracts.events.sources import SourceFailed, SourceRead
@@ -22,6 +22,7 @@ from peirce_runtime.stores.protocol import Content
 from peirce_runtime.work.calls import inherited_name
 from peirce_sources.contents import FileContents, Record
 from peirce_views.conclusions import conclusion
+from peirce_views.decisions import person
 from peirce_views.library import library
 from peirce_views.notices import LOOK_UP
 
@@ -84,7 +85,9 @@ async def _inherit(client: Core, parent: State, child: str) -> None:
 def _inputs(parent: State) -> list[Event]:
     """What people gave the run. Whatever was erased stays out."""
     return [
-        fact.event
+        fact.event.model_copy(update={"by": person(fact)})
+        if isinstance(fact.event, Decision)
+        else fact.event
         for fact in parent.facts
         if (fact.envelope.actor or isinstance(fact.event, SourceRetracted))
         and (fact.envelope.revises or fact.envelope.taskkey == "run#start")

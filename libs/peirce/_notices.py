@@ -31,7 +31,7 @@ SHORTEST_ID, ID_LENGTH = 8, 20
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 _START_OF_ID = re.compile(f"[0-9a-f]{{{SHORTEST_ID},}}")
 _MISSING = (
-    "The log holds no source with the id, DOI or PMID {!r}, or it was erased. "
+    "The log holds no source with the id {!r}, nor with that DOI or PMID, or it was erased. "
     "`peirce explain RUN` shows the ids."
 )
 OUT_OF_REACH = [

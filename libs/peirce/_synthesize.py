@@ -1,14 +1,13 @@
 """Many sources, or a table of theses, become a few principles."""
 
 import asyncio
-import hashlib
 import os
-from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Unpack
 
 from peirce._core import Core, Options, required
-from peirce._intake import Sources, Upload, expand
+from peirce._intake import Sources, expand
+from peirce._tables import Table, read_table
 from peirce_contracts.errors import UsageError
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import Brief
@@ -16,9 +15,6 @@ from peirce_contracts.events.sources import SourceRead
 from peirce_contracts.events.synthesize import SourcesDescribed, ThesesSupplied
 from peirce_contracts.results.synthesize import SynthesizeResult
 from peirce_contracts.theses import Statements
-
-T = TypeVar("T")
-Table = str | os.PathLike[str] | Upload | Sequence[Mapping[str, Any]]
 
 _STARTED = 1
 """The seq of `run.started`, which is the origin of a table's sources."""
@@ -69,8 +65,8 @@ def _inputs(theses: Table | None, manifest: Table | None) -> list[Event]:
 
     events: list[Event] = []
     if manifest is not None:
-        events.append(SourcesDescribed(content=_read("manifest", manifest, read_manifest)[0]))
-    found, digest = _read("theses", theses, read_theses) if theses is not None else ([], None)
+        events.append(SourcesDescribed(content=read_table("manifest", manifest, read_manifest)[0]))
+    found, digest = read_table("theses", theses, read_theses) if theses is not None else ([], None)
     for index, source in enumerate(found):
         document, own = source.document, Statements(theses=source.theses)
         events += [
@@ -78,24 +74,6 @@ def _inputs(theses: Table | None, manifest: Table | None) -> list[Event]:
             ThesesSupplied(source_id=document.id, count=len(own.theses), table=digest, content=own),
         ]
     return events
-
-
-def _read(what: str, table: Table, reader: Callable[[Any], T]) -> tuple[T, str | None]:
-    """What the table holds, and the hash of its file if it is one."""
-    name = f"the {what}"
-    try:
-        if isinstance(table, Upload):
-            name, data = f"{name} in {table.name}", table.data
-        elif isinstance(table, str | os.PathLike):
-            name = f"{name} in {os.fspath(table)}"
-            data = Path(table).expanduser().read_bytes()
-        else:
-            return reader(list(table)), None
-        return reader(data), hashlib.sha256(data).hexdigest()
-    except OSError as error:
-        raise UsageError(f"Can't read {name}: {error.strerror or error}.") from None
-    except UsageError as error:
-        raise UsageError(f"Can't use {name}: {error}.") from None
 
 
 def _located(path: str | os.PathLike[str]) -> str:

@@ -13,7 +13,8 @@ class Ballot:
     """The facts on which a source's vote depends.
 
     `corrected` marks a person's stance. `design` is the judge's, and `source_type` the record's.
-    `withdrawn` is `retracted` or `excluded` for a source that is no longer evidence.
+    `withdrawn` is `retracted` or `excluded` for a source that is no longer evidence, and
+    `rejected` marks one that a person excluded.
     """
 
     source_id: str
@@ -29,6 +30,7 @@ class Ballot:
     quoted: bool = True
     corrected: bool = False
     withdrawn: str | None = None
+    rejected: bool = False
 
 
 def ballot(
@@ -39,6 +41,7 @@ def ballot(
     quoted: bool,
     corrected: bool = False,
     withdrawn: str | None = None,
+    rejected: bool = False,
 ) -> Ballot:
     return Ballot(
         source_id=source.id,
@@ -54,4 +57,5 @@ def ballot(
         quoted=quoted,
         corrected=corrected,
         withdrawn=withdrawn,
+        rejected=rejected,
     )

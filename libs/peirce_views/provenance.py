@@ -1,12 +1,16 @@
 """The steps that every job's explanation shares: sources, files, calls, settings and history."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from pydantic import JsonValue
 
 from peirce_contracts.documents import Quote
 from peirce_contracts.event import Event
 from peirce_contracts.events.audit import ConclusionChanged
 from peirce_contracts.events.runs import CallRecorded, RunCompleted, RunForked
-from peirce_contracts.events.sources import FileAdded, SourceRead
+from peirce_contracts.events.sources import FileAdded, SourceRead, SourcesLinked
+from peirce_contracts.events.verify import InclusionDecided
 from peirce_contracts.results.audit import Step
 from peirce_contracts.results.runs import RunResult
 from peirce_runtime.state import Fact, State
@@ -96,7 +100,12 @@ class Trail:
     def history(self) -> Step:
         """Every later input, who gave it and why, and every conclusion reached."""
         later = (fact for fact in self.state.facts if fact.envelope.readseq or _is_fork(fact))
-        return group("history", "History", filter(None, map(_happening, later)))
+        steps: list[Step | None] = []
+        for (_, kind), same in groupby(later, lambda f: (f.envelope.taskkey, type(f.event))):
+            facts = list(same)
+            many = kind is InclusionDecided and len(facts) > 1
+            steps += [_screening(facts)] if many else map(_happening, facts)
+        return group("history", "History", filter(None, steps))
 
     def settings(self) -> Step:
         values = self.state.started.settings
@@ -130,6 +139,8 @@ def _happening(fact: Fact[Event]) -> Step | None:
         text = ", ".join(["completed", *(f"{name} {value}" for name, value in shown.items())])
     elif isinstance(event, ConclusionChanged):
         text = f"the conclusion changed in {', '.join(event.after)}"
+    elif isinstance(event, SourcesLinked):
+        text = f"{'linked' if event.linked else 'unlinked'} {', '.join(event.source_ids)} by {who}"
     elif what:
         content = getattr(event, "content", None)
         note = getattr(content, "text", None) or getattr(content, "path", None)
@@ -137,5 +148,15 @@ def _happening(fact: Fact[Event]) -> Step | None:
         text = " ".join(part for part in parts if part) + (f": {note}" if note else "")
     else:
         return None
-    when = envelope.time[:19].replace("T", " ")
+    return _dated(fact, text, who)
+
+
+def _screening(facts: Sequence[Fact[Event]]) -> Step:
+    """One review may decide thousands of sources, and gets one line."""
+    who = facts[0].envelope.actor
+    return _dated(facts[0], f"inclusion decided for {len(facts):,} sources by {who}", who)
+
+
+def _dated(fact: Fact[Event], text: str, who: JsonValue) -> Step:
+    when = fact.envelope.time[:19].replace("T", " ")
     return Step(kind="event", text=f"{when}  {text}", seq=fact.seq, details={"actor": who})

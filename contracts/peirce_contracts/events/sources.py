@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from peirce_contracts.documents import Document, NoticeKind
-from peirce_contracts.event import Event
+from peirce_contracts.event import Decision, Event
 from peirce_contracts.events.audit import doi_tag
+from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 
 
@@ -81,3 +82,16 @@ class SourcesIdentified(Event):
     studies: dict[str, str] = Field(default_factory=dict)
     notices: dict[str, NoticeKind] = Field(default_factory=dict)
     noticed: tuple[Noticed, ...] = ()
+
+
+class SourcesLinked(Decision):
+    """A person said that these sources report one study, or with `linked` false withdrew that."""
+
+    type = "peirce.sources.linked"
+
+    source_ids: tuple[str, ...]
+    linked: bool = True
+    content: Note | None = None
+
+    def derives_from(self) -> tuple[str, ...]:
+        return self.source_ids

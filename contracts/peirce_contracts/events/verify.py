@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from peirce_contracts.documents import Quote
-from peirce_contracts.event import AboutSource, Event
+from peirce_contracts.event import AboutSource, Decision, Event
 from peirce_contracts.events.runs import Note
 from peirce_contracts.model import Model
 from peirce_contracts.readings import Comparator, Design, Finding, Stance
@@ -158,6 +158,12 @@ class VerdictReached(Count):
     type = "peirce.verdict.reached"
 
 
+class QuotedNote(Note):
+    """A person's reason, and the passage that they put in place of the judge's quotes."""
+
+    quote: Quote | None = None
+
+
 class StanceCorrected(AboutSource):
     """A person overrode a source's stance. No stance withdraws the correction."""
 
@@ -165,6 +171,15 @@ class StanceCorrected(AboutSource):
     revises = True
 
     stance: GivenStance | None
+    content: QuotedNote | None = None
+
+
+class InclusionDecided(AboutSource, Decision):
+    """A person included or excluded a source. With `included` None, they withdrew that."""
+
+    type = "peirce.inclusion.decided"
+
+    included: bool | None
     content: Note | None = None
 
 

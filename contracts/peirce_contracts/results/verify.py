@@ -46,10 +46,34 @@ class Verdict(Model):
 
 
 class Correction(Model):
-    """Who overrode a judgement, and why. `was` is the engine's stance, and `seq` the event."""
+    """Who overrode a judgement, and why. `was` is the engine's stance, and `seq` the event.
+
+    `quote` is the passage that they gave in place of the engine's.
+    """
 
     stance: GivenStance
     was: Stance
+    actor: str | None
+    reason: str | None
+    time: str
+    seq: int
+    quote: str | None = None
+
+
+class Inclusion(Model):
+    """Who included or excluded a source, and why. `seq` is the event."""
+
+    included: bool
+    actor: str | None
+    reason: str | None
+    time: str
+    seq: int
+
+
+class Link(Model):
+    """Who said that these sources report one study, and why. `seq` is the event."""
+
+    source_ids: list[str]
     actor: str | None
     reason: str | None
     time: str
@@ -80,6 +104,7 @@ class Evidence(Model):
     comparator: Comparator | None = None
     relevance: float | None = None
     correction: Correction | None = None
+    inclusion: Inclusion | None = None
 
 
 class Flow(Model):
@@ -157,6 +182,7 @@ class VerifyResult(RunResult):
     contradictions: list[Contradiction]
     fragments: list[Passage]
     invented_quotes: int = 0
+    links: list[Link] = Field(default_factory=list)
 
 
 class Match(Passage):

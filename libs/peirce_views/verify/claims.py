@@ -15,6 +15,7 @@ from peirce_contracts.events.verify import (
 from peirce_contracts.results.verify import Claim, Contradiction, Edge, Passage
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.state import State, derived
+from peirce_views.decisions import excluded_by_people
 from peirce_views.library import Source, library
 from peirce_views.verify.judgements import correction, judgements
 
@@ -59,11 +60,8 @@ def passage(source: Source, quote: Quote) -> Passage:
 def claims_and_edges(state: State) -> tuple[list[Claim], list[Edge]]:
     """The graph of the usable sources. A retracted paper neither makes a claim nor bears on one."""
     usable, judged = library(state).usable, judgements(state)
-    live = {
-        claim.id: claim
-        for claim in extracted(state).values()
-        if claim.source_id in usable and claim.source_id in judged
-    }
+    standing = (usable.keys() & judged.keys()) - excluded_by_people(state)
+    live = {claim.id: claim for claim in extracted(state).values() if claim.source_id in standing}
     homes = {c.id: passage(usable[c.source_id], c.quote).id for c in live.values()}
     origins = [
         Edge(

@@ -1,9 +1,10 @@
 """The count of the votes that a verify run shows."""
 
-from peirce_contracts.events.sources import SourcesIdentified
+from peirce_contracts.events.sources import SourcesIdentified, SourcesLinked
 from peirce_contracts.events.verify import (
     Count,
     Flip,
+    InclusionDecided,
     StanceCorrected,
     VerdictReached,
     Votes,
@@ -30,9 +31,12 @@ def final(state: State) -> VerdictReached | None:
 
 
 def latest_count(state: State) -> Count:
-    """The verdict service's latest, unless a correction or a lost source has overtaken it."""
+    """The verdict service's latest, unless a person's input or a lost source has overtaken it."""
     counts: list[Fact[Count] | None] = [state.last(VerdictReached), state.last(VotesCounted)]
     last = max(filter(None, counts), key=lambda fact: fact.seq, default=None)
+    decided = filter(None, (state.last(InclusionDecided), state.last(SourcesLinked)))
+    if any(last is None or fact.seq > last.seq for fact in decided):
+        return UNCOUNTED
     if last is None:
         return UNCOUNTED if state.all(SourcesIdentified) else format1.shown(state, None)
     if last.event.votes is None:

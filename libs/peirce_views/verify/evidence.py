@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import cast, get_args
+from typing import get_args
 
+from peirce_contracts.documents import Quote
 from peirce_contracts.events.verify import (
     Grounds,
     SourceJudged,
@@ -14,8 +15,9 @@ from peirce_contracts.events.verify import (
 from peirce_contracts.results.runs import SourceRow
 from peirce_contracts.results.verify import Evidence, Flow, NoVote, Outcome
 from peirce_runtime.state import Fact, State
+from peirce_views.decisions import excluded_by_people, inclusions
 from peirce_views.library import library
-from peirce_views.verify.judgements import correction, corrections, judgements
+from peirce_views.verify.judgements import correction, corrections, given_quote, judgements
 from peirce_views.verify.screening import shortlisted
 
 _REASONS: Mapping[str, str] = {
@@ -42,13 +44,17 @@ _BY_STATUS: Mapping[str, NoVote] = {
     "duplicate": "duplicate",
     "retracted": "retracted",
 }
-_CODES = get_args(NoVote)
+_CODES: Mapping[str | None, NoVote] = {
+    **{code: code for code in get_args(NoVote)},
+    "rejected": "excluded",
+}
 _ORDER = ("counted", "no_vote", "failed", "pending", "duplicate", "screened_out")
 
 
 def evidence(state: State, votes: Votes) -> list[Evidence]:
     judged, corrected, kept = judgements(state), corrections(state), shortlisted(state)
     sources, screened = library(state), state.last(SourcesScreened)
+    rejected = excluded_by_people(state)
     rows: dict[str, Evidence] = {}
     # Copies of one text share an id, and the row is that of the copy which was kept.
     for row in sorted(sources.rows, key=lambda row: row.status == "duplicate"):
@@ -59,6 +65,8 @@ def evidence(state: State, votes: Votes) -> list[Evidence]:
             code: str | None = _BY_STATUS.get(row.status, "excluded")
         elif row.id in votes.of:
             code = votes.of[row.id].reason
+        elif row.id in rejected:
+            code = "rejected"
         else:
             seen = screened is not None and screened.seq > source.seq
             passed_over = seen and row.id not in kept and row.id not in corrected
@@ -77,11 +85,16 @@ def _row(
 ) -> Evidence:
     source, screened = library(state).known.get(row.id), state.last(SourcesScreened)
     grounds = (judged.content if judged else None) or Grounds()
+    if source and (quote := given_quote(given, source.document)):
+        grounds = _resting_on(quote, grounds)
+    inclusion = inclusions(state).get(row.id)
     was = judged.stance if judged else "unjudged"
     corrected, vote = correction(given, was), votes.of.get(row.id)
     words = _REASONS.get(code) or votes.reasons.get(code, code) if code else None
     if code == "pending" and (judged or given):
         words = "not counted yet"
+    elif code == "rejected" and inclusion:
+        words = ": ".join(filter(None, [f"excluded by {inclusion.actor}", inclusion.reason]))
     elif words and code in ("unjudged", *_BY_STATUS.values()):
         words = _with_cause(words, grounds.explanation if code == "unjudged" else row.reason)
     return Evidence(
@@ -92,7 +105,7 @@ def _row(
         counted=code is None,
         outcome=_OUTCOMES.get(code, "no_vote"),
         reason=words,
-        reason_code=cast(NoVote, code) if code in _CODES else None,
+        reason_code=_CODES.get(code),
         quotes=list(grounds.quotes),
         effect=grounds.effect,
         explanation=grounds.explanation if judged and not judged.failure else None,
@@ -101,7 +114,15 @@ def _row(
         comparator=judged.comparator if judged else None,
         relevance=(screened.event.kept or {}).get(row.id) if screened else None,
         correction=corrected,
+        inclusion=inclusion,
     )
+
+
+def _resting_on(quote: Quote, grounds: Grounds) -> Grounds:
+    """The judge's effect stays only if it is part of the person's quote."""
+    effect = grounds.effect
+    within = effect and quote.start <= effect.start and effect.end <= quote.end
+    return grounds.model_copy(update={"quotes": (quote,), "effect": effect if within else None})
 
 
 def _with_cause(words: str, cause: str | None) -> str:

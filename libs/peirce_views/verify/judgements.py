@@ -1,23 +1,28 @@
 """The judgements and corrections of a verify run that are in force."""
 
-from peirce_contracts.events.verify import EdgeCorrected, SourceJudged, StanceCorrected
+from peirce_contracts.documents import Document, Quote
+from peirce_contracts.events.verify import EdgeCorrected, QuotedNote, SourceJudged, StanceCorrected
 from peirce_contracts.readings import Stance
 from peirce_contracts.results.verify import Correction
 from peirce_runtime.state import Fact, State
 from peirce_views.ballots import Ballot, ballot
+from peirce_views.decisions import excluded_by_people, latest_by_paper
 from peirce_views.library import library
 from peirce_views.verify.screening import shortlisted
 
 
 def corrections(state: State) -> dict[str, Fact[StanceCorrected]]:
-    """Each source's correction. It follows its paper when a fuller copy comes to stand for it."""
-    copies = library(state).copies
-    latest = {
-        copies[fact.event.source_id][0]: fact
-        for fact in state.all(StanceCorrected)
-        if fact.event.source_id in copies
-    }
+    latest = latest_by_paper(state, StanceCorrected)
     return {source: fact for source, fact in latest.items() if fact.event.stance}
+
+
+def given_quote(fact: Fact[StanceCorrected] | None, document: Document) -> Quote | None:
+    """A correction's quote. A fuller copy of the paper may hold it elsewhere, or not at all."""
+    quote = fact.event.content.quote if fact and fact.event.content else None
+    if quote is None or document.text[quote.start : quote.end] == quote.text:
+        return quote
+    start = document.text.find(quote.text)
+    return document.quote(start, start + len(quote.text)) if start >= 0 else None
 
 
 def judgements(state: State) -> dict[str, SourceJudged]:
@@ -35,13 +40,15 @@ def correction(
 ) -> Correction | None:
     if fact is None or fact.event.stance is None:
         return None
+    note = fact.event.content
     return Correction(
         stance=fact.event.stance,
         was=was,
         actor=fact.envelope.actor,
-        reason=fact.event.content.text if fact.event.content else None,
+        reason=note.text if note else None,
         time=fact.envelope.time,
         seq=fact.seq,
+        quote=note.quote.text if isinstance(note, QuotedNote) and note.quote else None,
     )
 
 
@@ -50,7 +57,7 @@ def ballots(state: State) -> list[Ballot]:
     judged, sources = judgements(state), library(state)
     given = {source: fact.event.stance for source, fact in corrections(state).items()}
     retracted = {row.id for row in sources.rows if row.status == "retracted"}
-    found = []
+    rejected, found = excluded_by_people(state), []
     for key in sorted({*judged, *given} & sources.known.keys()):
         one = judged.get(key) or SourceJudged(source_id=key, stance="unjudged")
         withdrawn = "retracted" if key in retracted else "excluded"
@@ -62,6 +69,7 @@ def ballots(state: State) -> list[Ballot]:
                 quoted=bool(one.content and one.content.quotes),
                 corrected=key in given,
                 withdrawn=None if key in sources.usable else withdrawn,
+                rejected=key in rejected,
             )
         )
     return found

@@ -11,6 +11,7 @@ from peirce_contracts.events.verify import (
 from peirce_contracts.results.verify import Edge, Evidence, Verdict, VerifyResult
 from peirce_contracts.settings.verify import JudgeSettings
 from peirce_runtime.state import State
+from peirce_views.decisions import links
 from peirce_views.library import library
 from peirce_views.runs import run_fields
 from peirce_views.verify.claims import claims_and_edges, contradictions, passage
@@ -40,6 +41,7 @@ def verify_result(state: State) -> VerifyResult:
         contradictions=contradictions(state, edges),
         fragments=list(fragments.values()),
         invented_quotes=_invented_quotes(state),
+        links=links(state, found.copies),
     )
 
 

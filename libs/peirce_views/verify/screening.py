@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from peirce_contracts.events.verify import SourcesScreened
 from peirce_runtime.state import State
+from peirce_views.decisions import inclusions
 from peirce_views.library import Source, library
 
 
@@ -16,6 +17,13 @@ def candidates(state: State) -> Mapping[str, Source]:
 
 
 def shortlisted(state: State) -> Mapping[str, Source]:
+    """The sources that passed screening or that a person included, in the order of their ids."""
+    included = (source for source, decided in inclusions(state).items() if decided.included)
+    sources = candidates(state)
+    return {source: sources[source] for source in sorted({*passed_screening(state), *included})}
+
+
+def passed_screening(state: State) -> Mapping[str, Source]:
     """The sources that passed the latest screening, in the order of their ids."""
     screened, sources = state.last(SourcesScreened), candidates(state)
     if screened is None:

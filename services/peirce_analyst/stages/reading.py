@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from peirce_analyst.rules.linking import joined
 from peirce_contracts.calls import Reply
 from peirce_contracts.event import Event
 from peirce_contracts.events.runs import RunCompleted, failure
-from peirce_contracts.events.sources import FileAdded, SourceFailed, SourceRead, Unreadable
+from peirce_contracts.events.sources import (
+    FileAdded,
+    SourceFailed,
+    SourceRead,
+    SourcesIdentified,
+    Unreadable,
+)
 from peirce_runtime.requests import Request
 from peirce_runtime.service import Stage, Task
 from peirce_runtime.state import State
@@ -13,6 +20,7 @@ from peirce_sources.catalogue import records
 from peirce_sources.contents import FileContents
 from peirce_sources.identity import identify
 from peirce_sources.requests import ReadFile
+from peirce_views.decisions import links
 from peirce_views.library import entries, identified, library
 
 
@@ -51,8 +59,15 @@ def identify_sources(state: State, task: Task, reply: Reply) -> Sequence[Event]:
     documents, paths = records(entries(state))
     if not documents:
         return require_a_source(state, task, reply)
-    found = identify(documents, paths)
+    found = _with_links(state, identify(documents, paths), documents)
     return [] if found == identified(state) else [found]
+
+
+def _with_links(state: State, found: SourcesIdentified, ids: Iterable[str]) -> SourcesIdentified:
+    copies: dict[str, Sequence[str]] = {key: [key] for key in ids}
+    copies |= {key: paper for paper in found.copies for key in paper}
+    linked = (link.source_ids for link in links(state, copies))
+    return found.model_copy(update={"studies": joined(found.studies, linked)})
 
 
 def require_a_source(state: State, task: Task, reply: Reply) -> Sequence[Event]:

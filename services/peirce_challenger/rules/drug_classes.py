@@ -13,7 +13,7 @@ from peirce_runtime.state import State, derived
 from peirce_text.glossary import bare, learn, mentions
 from peirce_text.hypotheses import parse
 from peirce_views.library import Source
-from peirce_views.verify.screening import shortlisted
+from peirce_views.verify.screening import passed_screening, shortlisted
 
 Lessons = Mapping[tuple[str, str], Source]
 """Pairs of the subject and a member of it, each with the source that says so."""
@@ -33,8 +33,9 @@ def borrowed_members(state: State) -> Mapping[str, Lessons]:
     subject = bare(parse(hypothesis).subject)
     own = {key: learn(hypothesis, [source.document.text]) for key, source in sources.items()}
     taught: dict[tuple[str, str], Source] = {}
-    for key, pairs in own.items():
-        for pair in pairs:
+    # A source that a person included teaches nothing, so that no other is judged again for it.
+    for key in passed_screening(state):
+        for pair in own[key]:
             # An abbreviation holds only within its own paper.
             if pair[0] == subject and pair[1].isalpha() and pair[1].islower():
                 taught.setdefault(pair, sources[key])

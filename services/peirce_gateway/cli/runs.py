@@ -91,6 +91,7 @@ async def add(client: "Client", run: str, sources: tuple[str, ...]) -> "RunResul
 @click.argument("source_id", required=False)
 @click.option("--edge", metavar="EDGE_ID", help="Correct an edge between two studies instead.")
 @click.option("--stance", metavar="STANCE", help="supports, refutes or neutral.")
+@click.option("--quote", metavar="TEXT", help="The source's own words, in place of the judge's.")
 @click.option("--undo", is_flag=True, help="Go back to the engine's judgement.")
 @click.option("--reason", required=True, help="Why. It is logged with your name.")
 @gives_result
@@ -100,6 +101,35 @@ async def correct(client: "Client", **given: Any) -> "RunResult":
     SOURCE_ID may be the start of the id, or the source's key, DOI or PMID.
     """
     return await client.correct(**given)
+
+
+@cli.command()
+@click.argument("run")
+@click.argument("decisions", metavar="DECISIONS.csv")
+@click.option("--reason", help="Why, for the rows that don't say.")
+@functools.partial(gives_result, job="verify")
+async def review(client: "Client", **given: Any) -> "RunResult":
+    """Make many corrections at once, and include or exclude sources.
+
+    DECISIONS.csv is the table from `-o evidence.csv` with its stance, quote or included cells
+    edited, or an export of ASReview or Rayyan. `undo` under stance or included withdraws that
+    decision.
+    """
+    return await client.review(**given)
+
+
+@cli.command()
+@click.argument("run")
+@click.argument("source_ids", nargs=-1, required=True, metavar="SOURCE_ID SOURCE_ID...")
+@click.option("--undo", is_flag=True, help="Withdraw the link.")
+@click.option("--reason", help="Why. It is logged with your name.")
+@functools.partial(gives_result, job="verify")
+async def link(client: "Client", **given: Any) -> "RunResult":
+    """Say that these reports are one study, so that it votes once.
+
+    SOURCE_ID may be the start of the id, or the source's key, DOI or PMID.
+    """
+    return await client.link(**given)
 
 
 @cli.command()

@@ -63,12 +63,25 @@ Job = Annotated[VerifyJob | DiscoverJob | IntegrateJob | SynthesizeJob, Field(di
 
 
 class Correction(Body):
-    """Give `source_id` or `edge_id`."""
+    """Give `source_id` or `edge_id`, and either `undo` or a `stance`, a `quote` or both."""
 
     source_id: str | None = None
     edge_id: str | None = None
-    stance: Literal["supports", "refutes", "neutral"]
+    stance: Literal["supports", "refutes", "neutral"] | None = None
+    quote: Text | None = None
+    undo: bool = False
     reason: Text
+
+
+class Review(Body):
+    decisions: InlineFile | Rows = Field(description="An edited evidence table, or labels.")
+    reason: Text | None = None
+
+
+class NewLink(Body):
+    source_ids: list[Text] = Field(min_length=1, max_length=1000)
+    undo: bool = False
+    reason: Text | None = None
 
 
 class Searches(Body):

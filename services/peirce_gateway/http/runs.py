@@ -10,7 +10,7 @@ from peirce_contracts.model import Model
 from peirce_contracts.results.progress import RunProgress
 from peirce_contracts.results.runs import RunSummary
 from peirce_gateway.http.access import Editor, Reader
-from peirce_gateway.http.bodies import Correction, Searches
+from peirce_gateway.http.bodies import Correction, NewLink, Searches, arguments
 from peirce_gateway.http.shared import (
     COMMAND_WAIT,
     Result,
@@ -20,7 +20,7 @@ from peirce_gateway.http.shared import (
     as_json,
     result_after,
 )
-from peirce_gateway.http.uploads import NEW_SOURCES, SOURCES_BODY, read_body
+from peirce_gateway.http.uploads import NEW_SOURCES, REVIEW, REVIEW_BODY, SOURCES_BODY, read_body
 
 router = APIRouter(tags=["runs"])
 
@@ -89,9 +89,27 @@ async def correct(
         body.source_id,
         edge=body.edge_id,
         stance=body.stance,
+        quote=body.quote,
         reason=body.reason,
+        undo=body.undo,
         wait=False,
     )
+    return await result_after(client, run, wait)
+
+
+@router.post("/runs/{run}/reviews", response_model=Result, openapi_extra=REVIEW_BODY)
+async def review(
+    request: Request, client: Editor, run: RunId, wait: Wait = COMMAND_WAIT
+) -> Response:
+    """Make many corrections at once, and include or exclude sources."""
+    warnings = await client.start_review(run, **arguments(await read_body(request, REVIEW)))
+    return await result_after(client, run, wait, warnings)
+
+
+@router.post("/runs/{run}/links", response_model=Result)
+async def link(client: Editor, run: RunId, body: NewLink, wait: Wait = COMMAND_WAIT) -> Response:
+    """Say that these reports are one study, so that it votes once."""
+    await client.link(run, **arguments(body), wait=False)
     return await result_after(client, run, wait)
 
 

@@ -1,5 +1,6 @@
 """Parameters and responses that many routes share."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Path, Query, Response
@@ -32,9 +33,12 @@ def as_json(result: RunResult) -> Response:
     return Response(result.model_dump_json(), media_type="application/json")
 
 
-async def result_after(client: Client, run: str, wait: float) -> Response:
+async def result_after(
+    client: Client, run: str, wait: float, warnings: Sequence[str] = ()
+) -> Response:
     """The result, once the run has no work left or `wait` seconds have passed."""
-    return as_json(await (client.wait(run, wait) if wait else client.show(run)))
+    found = await (client.wait(run, wait) if wait else client.show(run))
+    return as_json(found.model_copy(update={"warnings": [*warnings, *found.warnings]}))
 
 
 def attachment(name: str) -> dict[str, str]:

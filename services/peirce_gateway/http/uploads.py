@@ -9,13 +9,14 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from peirce_contracts.errors import UsageError
-from peirce_gateway.http.bodies import MOST_FILES, Job, NewSources
+from peirce_gateway.http.bodies import MOST_FILES, Job, NewSources, Review
 from peirce_gateway.inline import InlineFile
 
 T = TypeVar("T")
 
 JOB: TypeAdapter[Job] = TypeAdapter(Job)
 NEW_SOURCES = TypeAdapter(NewSources)
+REVIEW = TypeAdapter(Review)
 JSON, FORM = "application/json", "multipart/form-data"
 REPEATED = ("sources", "requirements", "own_hypotheses")
 
@@ -91,3 +92,4 @@ def _documented(kind: TypeAdapter[Any], form: dict[str, Any], required: str) -> 
 
 JOB_BODY = _documented(JOB, _JOB_FORM, "job")
 SOURCES_BODY = _documented(NEW_SOURCES, {"sources": _FILES}, "sources")
+REVIEW_BODY = _documented(REVIEW, {"decisions": _FILE, "reason": {"type": "string"}}, "decisions")

@@ -14,7 +14,7 @@ from peirce_gateway.http.tokens import Caller, Right
 from peirce_gateway.inline import InlineFile
 
 Call = Context[Any, Any]
-PATH_ARGUMENTS = ("paths", "theses_path")
+PATH_ARGUMENTS = ("paths", "theses_path", "decisions_path")
 NO_PATHS = "Over HTTP no tool reads the server's files. Send their contents in `files`."
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from mcp.types import ToolAnnotations
 
 from peirce import Client
-from peirce_gateway.mcp import evidence, results, tasks
+from peirce_gateway.mcp import decisions, evidence, results, tasks
 from peirce_gateway.mcp.access import Server
 
 INSTRUCTIONS = """\
@@ -22,7 +22,9 @@ COMMANDS: tuple[Callable[..., Any], ...] = (
     tasks.create_task,
     tasks.queue_searches,
     tasks.add_sources,
-    tasks.feedback,
+    decisions.feedback,
+    decisions.review,
+    decisions.link,
     tasks.stop_task,
     tasks.resume_task,
     tasks.discover,

@@ -1,6 +1,6 @@
 """Tools that start and steer tasks. A task is a run, and none of these waits for one to finish."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, JsonValue
 
@@ -20,8 +20,6 @@ from peirce_gateway.mcp.arguments import (
 )
 from peirce_gateway.mcp.paging import clipped
 from peirce_gateway.mcp.status import TaskStatus, status_of
-
-FEEDBACK_WAIT = 30
 
 
 class CreatedTask(Model):
@@ -93,20 +91,6 @@ async def get_status(
 ) -> TaskStatus:
     """A task's status and, for a hypothesis, its verdict."""
     return await status_of(client_for(call, "read"), task_id, wait)
-
-
-async def feedback(
-    call: Call,
-    task_id: TaskId,
-    stance: Literal["supports", "refutes", "neutral"],
-    reason: Annotated[str, Field(description="Why. It is kept in the audit trail.")],
-    source_id: Annotated[str | None, Field(description="From get_evidence.")] = None,
-    edge_id: Annotated[str | None, Field(description="From get_claims, in its place.")] = None,
-) -> TaskStatus:
-    """Correct the stance of a source towards the hypothesis, and get the new verdict."""
-    client = client_for(call, "read", "run")
-    await client.correct(task_id, source_id, edge=edge_id, stance=stance, reason=reason, wait=False)
-    return await status_of(client, task_id, FEEDBACK_WAIT)
 
 
 async def stop_task(call: Call, task_id: TaskId) -> TaskStatus:

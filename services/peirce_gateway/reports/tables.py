@@ -9,12 +9,14 @@ from peirce_contracts.results.synthesize import SynthesizeResult
 from peirce_contracts.results.verify import Evidence, VerifyResult
 from peirce_gateway.reports.sources import sources_by_id
 from peirce_gateway.reports.text import printable
+from peirce_sources.decisions import export_mark
 
 _EVIDENCE = (
     *("source_id", "key", "title", "year", "doi"),
     *("outcome", "counted", "stance", "finding", "confidence", "reason"),
     *("study", "design", "comparator", "effect", "quote", "page", "section", "other_quotes"),
     *("corrected_by", "corrected_from", "correction_reason"),
+    *("included", "pmid", "as_exported"),
 )
 _THESES = (
     *("id", "source", "source_type", "year", "topic", "claim_type", "claim", "confidence"),
@@ -24,13 +26,13 @@ _SOURCES = ("id", "key", "path", "status", "reason", "text", "standing", "title"
 
 
 def evidence_table(result: VerifyResult) -> str:
-    """It has a row for every record found, duplicates included."""
+    """It has a row for every record found, duplicates included. `review` takes it back."""
     kept = sources_by_id(result)
     rows = [_evidence(kept[row.source_id], row) for row in result.evidence]
     for copy in (row for row in result.sources if row is not kept[row.id]):
         unjudged = {"stance": "unjudged", "counted": False, "outcome": "duplicate"}
         rows.append(dict(copy) | unjudged | {"source_id": copy.id})
-    return _csv(_EVIDENCE, rows)
+    return _csv(_EVIDENCE, (row | {"as_exported": export_mark(row)} for row in rows))
 
 
 def _evidence(source: SourceRow, row: Evidence) -> dict[str, object]:
@@ -43,6 +45,8 @@ def _evidence(source: SourceRow, row: Evidence) -> dict[str, object]:
         values["corrected_by"] = row.correction.actor
         values["corrected_from"] = row.correction.was
         values["correction_reason"] = row.correction.reason
+    if row.inclusion:
+        values["included"] = "yes" if row.inclusion.included else "no"
     return values
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from peirce_contracts.documents import Quote
 from peirce_contracts.results.runs import SourceRow
-from peirce_contracts.results.verify import Correction, Evidence, VerifyResult
+from peirce_contracts.results.verify import Correction, Evidence, Inclusion, Link, VerifyResult
 from peirce_gateway.reports import blocks as b
 from peirce_gateway.reports.sources import Sources, credit, name_of, sources_by_id
 from peirce_gateway.reports.text import count, joined
@@ -39,6 +39,7 @@ def report(result: VerifyResult) -> Iterator[b.Blocks]:
     for title, rows in groups(result).items():
         heading = b.Span(f"{title} ({len(rows):,})", colour=_SIDES.get(title, ""))
         yield b.Section(heading, _studies(rows, sources))
+    yield from _links(result, sources)
     yield from _claims(result, sources)
     command = f"peirce correct {result.run_id} ID --stance STANCE --reason TEXT"
     judged = any(row.finding for row in result.evidence)
@@ -67,6 +68,8 @@ def _study(row: Evidence, source: SourceRow) -> Iterator[b.Blocks]:
         yield b.Paragraph([before, row.reason])
     if row.correction:
         yield b.Paragraph(b.Span(override(row.correction), colour="magenta"))
+    if row.inclusion and row.inclusion.included:
+        yield b.Paragraph(b.Span(decided("Included", row.inclusion), colour="magenta"))
     if row.explanation:
         yield b.detail(b.Paragraph(f"The model's explanation: {row.explanation}"))
     if leaning:
@@ -76,6 +79,21 @@ def _study(row: Evidence, source: SourceRow) -> Iterator[b.Blocks]:
     if effect := unquoted_effect(row, shown):
         words = b.Fact("Effect:", [f"“{effect.text}” ", b.muted(_place(effect))])
         yield b.detail(words, unless=row.counted)
+
+
+def _links(result: VerifyResult, sources: Sources) -> Iterator[b.Blocks]:
+    entries = [
+        b.Entry(
+            f"{number}.",
+            b.Span(decided("Linked", link), colour="magenta"),
+            [
+                b.Paragraph([b.Span(one[:8], "code"), " ", name_of(sources[one])])
+                for one in link.source_ids
+            ],
+        )
+        for number, link in enumerate(result.links, 1)
+    ]
+    yield b.Section(f"Linked as one study ({len(entries):,})", entries)
 
 
 def _claims(result: VerifyResult, sources: Sources) -> Iterator[b.Blocks]:
@@ -111,10 +129,12 @@ def _place(quote: Quote) -> str:
 def groups(result: VerifyResult) -> dict[str, list[Evidence]]:
     """The studies under each heading. Those screened out and duplicates are only in the flow."""
     titles = ("For", "Against", "Not counted yet", "Reviews, not counted", "No vote", "Failed")
-    found: dict[str, list[Evidence]] = {title: [] for title in titles}
+    found: dict[str, list[Evidence]] = {title: [] for title in (*titles, "Excluded by a person")}
     for row in result.evidence:
         if row.counted:
             found["For" if row.stance == "supports" else "Against"].append(row)
+        elif row.reason_code == "excluded" and row.inclusion and not row.inclusion.included:
+            found["Excluded by a person"].append(row)
         elif row.outcome == "no_vote":
             found["Reviews, not counted" if row.reason_code == "review" else "No vote"].append(row)
         elif row.outcome == "pending" and row.stance != "unjudged":
@@ -155,8 +175,13 @@ def unquoted_effect(row: Evidence, quotes: list[Quote]) -> Quote | None:
 
 
 def override(correction: Correction) -> str:
-    reason = f": {correction.reason}" if correction.reason else "."
-    return (
-        f"Corrected from {correction.was} to {correction.stance} by "
-        f"{correction.actor or 'someone'} on {correction.time[:10]}{reason}"
-    )
+    what = f"Corrected from {correction.was} to {correction.stance}"
+    if correction.quote:
+        same = correction.was == correction.stance
+        what = "Quote replaced" if same else f"{what}, with a new quote,"
+    return decided(what, correction)
+
+
+def decided(what: str, decision: Correction | Inclusion | Link) -> str:
+    reason = f": {decision.reason}" if decision.reason else "."
+    return f"{what} by {decision.actor or 'someone'} on {decision.time[:10]}{reason}"

@@ -9,6 +9,7 @@ from peirce_views.ballots import Ballot
 REASONS = {
     "retracted": "retracted",
     "excluded": "excluded by the run's settings",
+    "rejected": "excluded by a person",
     "notice": "a notice about another paper",
     "unjudged": "unjudged: the judgement failed",
     "protocol": "a protocol, with no results",
@@ -51,6 +52,7 @@ def objection(ballot: Ballot, min_confidence: float) -> str | None:
     doubted, design = not ballot.corrected, design_of(ballot)
     tied = ballot.finding == "no_difference" and ballot.comparator == "active"
     objections = {
+        "rejected": ballot.rejected,
         "notice": design == "notice",
         "unjudged": ballot.stance == "unjudged",
         "protocol": doubted and design == "protocol",

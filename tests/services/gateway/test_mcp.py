@@ -155,7 +155,7 @@ async def test_over_http_no_tool_reads_the_servers_files(guarded, tmp_path):
 
 @pytest.mark.parametrize(("right", "tools"), [("run", COMMANDS), ("read", READINGS)])
 async def test_every_tool_refuses_a_token_that_lacks_its_right(guarded, right, tools):
-    special = {"queries": ["x"], "stance": "neutral"}
+    special = {"queries": ["x"], "source_ids": ["x", "y"]}
     async with over_http(guarded, f"no-{right}") as session:
         schemas = {tool.name: tool.input_schema for tool in (await session.list_tools()).tools}
         for tool in tools:

@@ -3,8 +3,14 @@
 from peirce_contracts.documents import Quote
 from peirce_contracts.events.audit import SourceRetracted
 from peirce_contracts.events.runs import StageFinished
-from peirce_contracts.events.sources import SourcesIdentified
-from peirce_contracts.events.verify import Grounds, SourceJudged, SourcesScreened, StanceCorrected
+from peirce_contracts.events.sources import SourcesIdentified, SourcesLinked
+from peirce_contracts.events.verify import (
+    Grounds,
+    InclusionDecided,
+    SourceJudged,
+    SourcesScreened,
+    StanceCorrected,
+)
 from peirce_sources.building import build_document
 from peirce_verdict.stages.counting import INTERIM_COUNT, VERDICT
 from peirce_views.results import result
@@ -65,10 +71,11 @@ def test_a_reader_does_not_count_a_judgement_that_the_service_has_not():
     assert (row.stance, row.outcome, row.reason) == ("supports", "pending", "not counted yet")
 
 
-def test_a_count_is_withheld_once_a_voter_is_retracted_or_corrected():
+def test_a_count_is_withheld_once_a_voter_is_retracted_corrected_or_excluded():
     for news in (
         SourceRetracted(source_id=A, by=None),
         StanceCorrected(source_id=A, stance="neutral"),
+        InclusionDecided(source_id=A, included=False),
     ):
         state = judging(judged(A), judged(B, "refutes"))
         assert concluded(state).label == "contested"
@@ -76,6 +83,17 @@ def test_a_count_is_withheld_once_a_voter_is_retracted_or_corrected():
         assert (shown.verdict.label, shown.flow.counted) == ("insufficient", 0)
         when(happen(state, SCREENED), INTERIM_COUNT)
         assert result(state).verdict.label == "refuted"
+
+
+def test_a_count_is_withheld_once_its_sources_are_linked():
+    state = judging(judged(A), judged(B))
+    assert concluded(state).supports == 2
+    assert result(happen(state, SourcesLinked(source_ids=(A, B)))).flow.counted == 0
+
+
+def test_a_log_of_format_1_shows_no_count_that_an_exclusion_has_overtaken():
+    events = (SourcesScreened(), SCREENED, judged(A), InclusionDecided(source_id=A, included=False))
+    assert result(given("verify", *events, documents=PAPERS)).verdict.supports == 0
 
 
 def test_a_log_of_format_1_is_owed_no_provisional_count():

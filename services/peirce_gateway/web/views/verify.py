@@ -1,6 +1,6 @@
 """The verdict, and the studies for and against it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import htpy as h
 
@@ -57,7 +57,13 @@ def sources(scene: Scene[VerifyResult]) -> h.Node:
 
     result = scene.result
     read = {row.id for row in result.sources if row.status == "read"}
-    kept = [r for r in result.evidence if r.source_id in read and r.outcome != "screened_out"]
+    kept = [
+        row
+        for row in result.evidence
+        if row.source_id in read
+        and row.outcome != "screened_out"
+        and (row.inclusion is None or row.inclusion.included)
+    ]
     flow = [
         FlowStep("Passed screening", len(kept), "screened out"),
         FlowStep("Judged", sum(row.stance != "unjudged" for row in kept), "not judged"),
@@ -104,11 +110,22 @@ def _study(scene: Scene[VerifyResult], row: Evidence) -> h.Element:
             sentence(row.reason),
         ],
         row.correction and h.p(".note")[wording.override(row.correction)],
+        [h.p(".note")[note] for note in _decisions(scene, row)],
         passages[:1],
         row.explanation and h.p(".muted.small")[row.explanation],
         passages[1:] and parts.more(scene, "More from this source", passages[1:]),
         h.footer(".spread")[h.span[dotted(*_facts(row))], _corrector(scene, row)],
     ]
+
+
+def _decisions(scene: Scene[VerifyResult], row: Evidence) -> Iterator[str]:
+    if row.inclusion and row.inclusion.included:
+        yield wording.decided("Included", row.inclusion)
+    for link in scene.result.links:
+        if row.source_id in link.source_ids:
+            others = (title_of(scene, one) for one in link.source_ids if one != row.source_id)
+            titles = ", ".join(f"“{short(title, 60)}”" for title in others)
+            yield wording.decided(f"Linked with {titles} as one study", link)
 
 
 def _facts(row: Evidence) -> list[str]:
