@@ -49,8 +49,8 @@ REWORDED = {"warnings", "reason", "reasons", "explanation", "explanations", "der
 # A stage of the verdict service never belongs here: it keeps its earlier rules.
 _INTEGRATION = {"compare", "dependencies", "clusters", "theories", "coverage"}
 UNCHECKED = {
-    "decisions-discover": set(),
-    "decisions-verify": set(),
+    "decisions-discover": {"library"},
+    "decisions-verify": {"library"},
     "format-1-discover": {"analyse", "connect", "write", "merge", "prior", "challenge"}
     | _INTEGRATION,
     "format-1-integrate": _INTEGRATION,

@@ -72,7 +72,8 @@ class SourcesIdentified(Event):
     """Which of the sources read so far are one paper or one study, and which are notices.
 
     `copies` lists each paper that has several records, the fullest first, and `reasons` says why
-    each was merged. `studies` names a source's study, where that is not the source's own id.
+    each was merged. `studies` names a source's study, where that is not the source's own id, and
+    `study_reasons` says why a source was joined to another paper's study.
     """
 
     type = "peirce.sources.identified"
@@ -80,6 +81,7 @@ class SourcesIdentified(Event):
     copies: tuple[tuple[str, ...], ...] = ()
     reasons: dict[str, str] = Field(default_factory=dict)
     studies: dict[str, str] = Field(default_factory=dict)
+    study_reasons: dict[str, str] = Field(default_factory=dict)
     notices: dict[str, NoticeKind] = Field(default_factory=dict)
     noticed: tuple[Noticed, ...] = ()
 

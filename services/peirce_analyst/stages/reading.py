@@ -82,6 +82,6 @@ READ = Stage(name="read", due=files, request=read_file, decide=record_sources)
 LIBRARY = Stage(
     name="library",
     decide=identify_sources,
-    rule=2,
+    rule=3,
     earlier_rules={1: require_a_source},
 )

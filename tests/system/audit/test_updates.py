@@ -150,3 +150,19 @@ async def test_erasing_twice_gives_the_same_receipt_and_an_unknown_id_is_named(c
     assert await client.erase(doomed) == await client.erase(doomed)
     with pytest.raises(NotFoundError, match="no source with the id 'nobody'"):
         await client.erase("nobody")
+
+
+async def test_erasing_an_abstract_reaches_its_copies_and_no_other_in_its_supplement(client):
+    def abstract(key, people, text):
+        fields = {"id": key, "title": f"Green tea and blood pressure in {people}", "abstract": text}
+        line = json.dumps(fields | {"doi": "10.5555/suppl.7"})
+        return Upload(f"{key}.jsonl", line.encode())
+
+    said = "Green tea lowered blood pressure in 212 older adults."
+    other = abstract("other", "lorry drivers", "Green tea did nothing for 58 lorry drivers.")
+    first = await client.verify(HYPOTHESIS, [abstract("one", "older adults", said), other])
+    second = await client.verify(HYPOTHESIS, [abstract("copy", "older adults", f"{said} More.")])
+
+    receipt = await client.erase(source_id(first, "one"))
+
+    assert set(receipt.source_ids) == {source_id(first, "one"), source_id(second, "copy")}

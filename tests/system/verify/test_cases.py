@@ -1,5 +1,7 @@
 """The real local engine, through the whole job. The abstracts are invented and model-labelled."""
 
+import json
+
 import pytest
 
 import peirce
@@ -123,3 +125,14 @@ def test_a_tie_with_an_active_drug_is_no_conflict_with_a_win_over_placebo():
     result = peirce.verify(LOWERS, papers(RECORDS["placebo"], RECORDS["active"]))
     assert any(edge.relation != "origin" for edge in result.edges)
     assert result.contradictions == []
+
+
+@pytest.mark.parametrize("name", ["preprint_and_article.ris", "supplement_doi_similar_titles.ris"])
+def test_each_study_votes_once(shared, name):
+    folder = shared / "cases/inputs"
+    cases = map(json.loads, (folder / "cases.jsonl").read_text().splitlines())
+    expected = next(case["votes"] for case in cases if case["file"] == name)
+    result = peirce.verify("Beetroot juice lowers systolic blood pressure", folder / name)
+    stances = [row.stance for row in result.evidence if row.counted]
+    assert {stance: stances.count(stance) for stance in expected} == expected
+    assert {row.status for row in result.sources} == {"read"}
