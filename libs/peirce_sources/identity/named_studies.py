@@ -10,7 +10,8 @@ from peirce_sources.identity.names import Mention, acronyms, declared, names_a_t
 from peirce_sources.identity.papers import Paper, authors_agree, terms
 from peirce_sources.identity.reporting import Passage, passages, reports
 
-SHARED_TERMS = 3
+SHARED_TERMS = 2
+SHARED_TITLE = 0.5
 # An acronym that no source spells out must have this many letters.
 SHORTEST_ACRONYM = 4
 _ANY_STUDY = terms(
@@ -18,7 +19,8 @@ _ANY_STUDY = terms(
     patients participants group results methods background objective conclusions effect outcome
     primary secondary significant associated analysis data years months weeks risk ratio confidence
     interval ci treatment increased reduced lower higher difference mean used included baseline
-    follow up received total aged enrolled assessed measured improved change rate p"""
+    follow up received total aged enrolled assessed measured improved change rate p
+    based efficacy post hoc substudy"""
 )
 _AND = re.compile(r"[^.:]{0,60}(?:\b(?:and|or|versus)\b|, \d)[^.:]{0,50}")
 _CONTINUES = r"[^.]{0,60}\b(?:follow-?up|extension|continuation)(?: study| phase)? of (?:the )?"
@@ -80,7 +82,8 @@ def named_studies(papers: Mapping[str, Paper]) -> Iterator[list[str]]:
     own = {key: _own(papers[key], its, names, things[key]) for key, its in found.items() if its}
     for study, keys in index((key, study) for key, study in own.items() if study).items():
         in_full = {key for key in keys if any(m.full == study for _, m in found[key])}
-        yield from _corroborated(keys, in_full, papers)
+        acronym = terms(" ".join({m.short for key in keys for _, m in found[key]}))
+        yield from _corroborated(keys, in_full, acronym, papers)
 
 
 def _own(paper: Paper, found: list[Found], names: _Names, things: set[str]) -> str | None:
@@ -116,13 +119,15 @@ def _sequels(found: list[Found]) -> Iterator[tuple[str, str]]:
 
 
 def _corroborated(
-    keys: list[str], in_full: set[str], papers: Mapping[str, Paper]
+    keys: list[str], in_full: set[str], acronym: frozenset[str], papers: Mapping[str, Paper]
 ) -> Iterator[list[str]]:
     """Unrelated trials share acronyms, so one that is not spelt out needs an author or a topic."""
     studies = [sorted(in_full)] if in_full else []
     for key in (key for key in keys if key not in in_full):
         for study in studies[:MOST_COMPARED]:
-            if any(_related(papers[key], papers[other]) for other in study[:MOST_COMPARED]):
+            if any(
+                _related(papers[key], papers[other], acronym) for other in study[:MOST_COMPARED]
+            ):
                 study.append(key)
                 break
         else:
@@ -130,8 +135,10 @@ def _corroborated(
     yield from studies
 
 
-def _related(one: Paper, other: Paper) -> bool:
-    first, second = (p.title_terms | p.abstract_terms for p in (one, other))
-    shared = {term for term in (first & second) - _ANY_STUDY if term.isalpha()}
-    in_titles = shared & (one.title_terms | other.title_terms)
-    return bool(authors_agree(one, other)) or len(in_titles) >= SHARED_TERMS
+def _related(one: Paper, other: Paper, acronym: frozenset[str]) -> bool:
+    """Whether they share an author, or half of either's title is in the other."""
+    common = (one.title_terms | one.abstract_terms) & (other.title_terms | other.abstract_terms)
+    titles = [paper.title_terms - _ANY_STUDY - acronym for paper in (one, other)]
+    return bool(authors_agree(one, other)) or any(
+        len(title & common) >= max(SHARED_TERMS, SHARED_TITLE * len(title)) for title in titles
+    )

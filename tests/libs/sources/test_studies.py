@@ -188,6 +188,10 @@ CITING = [
     report("Green tea in the Leaf and Ageing Trial: a systematic review"),
     report("Green tea and blood pressure: the LEAFAT II trial"),
     report("Green tea and blood pressure: validation of the results of the LEAFAT trial"),
+    report(
+        "Grazing, soil carbon and green manure on older upland farms: the LEAFAT trial",
+        "Sheep put pressure on the soil.",
+    ),
     report("Bridges", "We used data from the LEAFAT trial of steel under load."),
     report("Tea and falls: the Leaf Extract And Falls Trial (LEAFAT)"),
     *(
