@@ -61,7 +61,7 @@ UNCHECKED = {
 
 def assert_replayed(report, name):
     assert (report.intact, report.reproduced, report.differences) == (True, True, [])
-    assert {Task.from_key(key).stage for key in report.unchecked} == UNCHECKED[name]
+    assert {Task.from_key(key).stage for key in report.unchecked} == UNCHECKED.get(name, set())
     assert report.decided > 0
 
 
